@@ -10,6 +10,7 @@ mod dpnp;
 mod generator;
 mod layers;
 mod level_zero;
+mod library;
 
 use against::Trial;
 use anyhow::{Result, ensure};
@@ -26,6 +27,7 @@ const BENCHMARKS: &[(&str, Benchmark, Prepare)] = &[
     ("generator", generator::run, generator::prepare),
     ("dispatch", dispatch::run, dispatch::prepare),
     ("layers", layers::run, layers::prepare),
+    ("library", library::run, library::prepare),
     ("bindings", bindings::run, bindings::prepare),
     ("cuda", cuda::run, cuda::prepare),
     ("level-zero", level_zero::run, level_zero::prepare),

@@ -24,6 +24,13 @@ pub fn report_leaks(validator: &'static Validator) {
     VALIDATOR.store(ptr::from_ref(validator).cast_mut(), Release);
 }
 
+/// Both of those, for a library that is preloaded, and so needs no pin.
+#[cfg(feature = "interposer")]
+pub(crate) fn end_preloaded(tracer: &'static Tracer, validator: &'static Validator) {
+    TRACER.store(ptr::from_ref(tracer).cast_mut(), Release);
+    VALIDATOR.store(ptr::from_ref(validator).cast_mut(), Release);
+}
+
 #[used]
 #[unsafe(link_section = ".fini_array")]
 static FINALISER: extern "C" fn() = finalise;

@@ -2,7 +2,7 @@
 //!
 //! Without any feature it has what an adapter needs. `layer` adds what a layer's library needs, `print` the
 //! printers and the mock adapter, and `loader` the loader with its validation and tracing. `command` is
-//! what a trace command runs a program with.
+//! what a trace command runs a program with, and `interposer` puts the layers in front of an existing library.
 
 pub mod address;
 pub mod clock;
@@ -26,6 +26,8 @@ pub mod xpti;
 pub mod command;
 #[cfg(feature = "loader")]
 pub mod exit;
+#[cfg(feature = "interposer")]
+pub mod interposer;
 #[cfg(feature = "layer")]
 pub mod layer;
 #[cfg(feature = "loader")]
@@ -34,6 +36,8 @@ pub mod loader;
 pub mod mock;
 #[cfg(feature = "print")]
 pub mod print;
+#[cfg(feature = "print")]
+mod readable;
 #[cfg(feature = "loader")]
 pub mod request;
 #[cfg(feature = "loader")]

@@ -14,6 +14,7 @@ pub struct Request {
     trace: Option<PathBuf>,
     text_file: Option<PathBuf>,
     has_text_log: bool,
+    traces_inner_calls: bool,
     patterns: Result<Vec<OsString>, String>,
     witness: Option<PathBuf>,
     checks: Option<Checks>,
@@ -31,6 +32,7 @@ impl Request {
             trace: env::path(&variables.trace),
             text_file: env::path(&variables.text_file),
             has_text_log: std::env::var_os(&variables.text_log).is_some(),
+            traces_inner_calls: env::flag(&variables.inner_calls) == Some(true),
             patterns: env::list(&variables.filter),
             witness: env::path(&variables.witness),
             checks: (env::flag(&variables.validate) == Some(true)).then_some(checks),
@@ -47,9 +49,20 @@ impl Request {
         self.trace.is_some() || self.text_file.is_some() || self.has_text_log
     }
 
+    pub fn traces_inner_calls(&self) -> bool {
+        self.traces_inner_calls
+    }
+
+    /// A malformed one lets everything through, and the user is told.
     pub fn filter(&self) -> Filter {
-        let patterns = self.patterns.clone().inspect_err(|complaint| warn_of_tracing(complaint));
-        Filter::new(patterns.unwrap_or_default())
+        if let Err(complaint) = &self.patterns {
+            warn_of_tracing(complaint);
+        }
+        self.quiet_filter()
+    }
+
+    pub fn quiet_filter(&self) -> Filter {
+        Filter::new(self.patterns.clone().unwrap_or_default())
     }
 
     /// Points the text log of `tracer` at its file, and gives the settings to start it with.

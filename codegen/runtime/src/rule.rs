@@ -24,7 +24,7 @@ macro_rules! integers {
     )*};
 }
 
-integers!(i8, i16, i32, i64, u8, u16, u32, u64, usize);
+integers!(i8, i16, i32, i64, u8, u16, u32, u64, isize, usize);
 
 impl Integer for Int {
     #[inline]

@@ -10,6 +10,8 @@ pub struct Variables {
     pub text_log: String,
     /// A file that the text log is added to.
     pub text_file: String,
+    /// Also traces the calls that an existing library makes of its own exports.
+    pub inner_calls: String,
     pub validate: String,
     /// Makes leak checking record where in the program each handle and allocation was made.
     pub backtraces: String,
@@ -18,6 +20,11 @@ pub struct Variables {
 }
 
 impl Variables {
+    /// An existing library may read variables that start with its own prefix, so its layers' start with more.
+    pub fn prefix_for_library(api_prefix: &str) -> String {
+        format!("TENON_{}", api_prefix.to_ascii_uppercase())
+    }
+
     /// `prefix` is in capitals, as `KV` is.
     pub fn new(prefix: &str) -> Self {
         Self {
@@ -25,6 +32,7 @@ impl Variables {
             filter: format!("{prefix}_TRACE_FILTER"),
             text_log: format!("{prefix}_LOG_TRACING"),
             text_file: format!("{prefix}_TENON_TEXT_FILE"),
+            inner_calls: format!("{prefix}_TRACE_INNER_CALLS"),
             validate: format!("{prefix}_VALIDATE"),
             backtraces: format!("{prefix}_VALIDATION_BACKTRACES"),
             witness: format!("{prefix}_TENON_WITNESS"),

@@ -4,6 +4,7 @@
 
 use super::describe;
 use super::rust::{self, ident};
+use super::sys_path;
 use crate::model::{
     Api, EnumeratorId, Expr, ExprKind, ExprType, Member, Operator, Primitive, Type, TypeId, TypeKind,
 };
@@ -19,16 +20,57 @@ pub struct Scope<'a> {
     owner: Option<TokenStream>,
     /// Names that the code around uses for itself.
     taken: &'a [&'a str],
+    /// Rust takes no reference to a field of a packed struct, so each is copied.
+    is_packed: bool,
+    /// What comes before each name of the `sys` package.
+    sys: TokenStream,
 }
 
 impl<'a> Scope<'a> {
     /// Parameters, each in the variable that [`Self::member`] names.
     pub fn of_params(api: &'a Api, members: &'a [Member], taken: &'a [&'a str]) -> Self {
-        Self { api, members, owner: None, taken }
+        Self { api, members, owner: None, taken, is_packed: false, sys: TokenStream::new() }
     }
 
     pub fn of_fields(api: &'a Api, members: &'a [Member], owner: TokenStream) -> Self {
-        Self { api, members, owner: Some(owner), taken: &[] }
+        Self { owner: Some(owner), ..Self::of_params(api, members, &[]) }
+    }
+
+    /// As [`Self::of_fields`], for a struct or a union that may be packed.
+    pub fn of_record(api: &'a Api, id: TypeId, owner: TokenStream) -> Self {
+        Self { is_packed: api[id].storage.is_packed, ..Self::of_fields(api, api[id].fields(), owner) }
+    }
+
+    /// For code that names the `sys` package's items as [`sys_path`] does.
+    pub fn in_layer(self) -> Self {
+        Self { sys: sys_path::prefix(self.api), ..self }
+    }
+
+    /// Whether `expr` names nothing that has a `todo`, and asks no query.
+    pub fn can_evaluate(&self, expr: &Expr) -> bool {
+        expr.parts().into_iter().all(|part| {
+            let has_todo = part.named_member(self.api, self.members).is_some_and(|it| it.todo.is_some());
+            !has_todo && !matches!(part.kind, ExprKind::Answer(..))
+        })
+    }
+
+    /// Whether `member` and its length can be trusted.
+    pub fn is_finished(&self, member: &Member) -> bool {
+        member.todo.is_none() && member.len.as_ref().is_none_or(|len| self.can_evaluate(len))
+    }
+
+    /// The length of an array as a `usize`, for code that has validation's `call`.
+    pub fn items(&self, array: &Member) -> Option<TokenStream> {
+        self.items_at(array, &self.member(&array.name))
+    }
+
+    /// As [`Self::items`], for an array that is in `value`.
+    pub fn items_at(&self, array: &Member, value: &TokenStream) -> Option<TokenStream> {
+        if let Some(len) = &array.len {
+            return Some(self.length(len));
+        }
+        let stride = Literal::u32_unsuffixed(array.until_zero?);
+        Some(quote!(call.len_before_zero(#value, #stride)))
     }
 
     pub fn member(&self, name: &str) -> TokenStream {
@@ -37,7 +79,13 @@ impl<'a> Scope<'a> {
             let variable = self.variable(name);
             return quote!(#variable);
         };
-        quote!(#owner.#field)
+        if self.members.iter().any(|member| member.bits.is_some() && member.name == name) {
+            quote!(#owner.#field())
+        } else if self.is_packed {
+            quote!(({ #owner.#field }))
+        } else {
+            quote!(#owner.#field)
+        }
     }
 
     fn variable(&self, name: &str) -> Ident {
@@ -153,8 +201,9 @@ impl<'a> Scope<'a> {
             (_, Some(enumeration)) => {
                 let value = grouped(is_compound(expr), self.of_enum(expr, enumeration));
                 // The newtype keeps the bits of a negative enumerator, which must compare as it does in C.
-                let values = self.api[enumeration].as_enum().map_or(&[][..], |it| &it.values);
-                let is_signed = values.iter().any(|value| value.value < 0);
+                let is_signed = self.api[enumeration].as_enum().is_some_and(|it| {
+                    it.repr == Primitive::U32 && it.values.iter().any(|value| value.value < 0)
+                });
                 if is_signed { quote!(#value.0.cast_signed()) } else { quote!(#value.0) }
             }
             (&ExprKind::Integer(value), _) => {
@@ -164,8 +213,8 @@ impl<'a> Scope<'a> {
                 quote!(#number)
             }
             (ExprKind::Constant(id), _) => {
-                let name = ident(&self.api[*id].item.c_name);
-                quote!(#name)
+                let (sys, name) = (&self.sys, ident(&self.api[*id].item.c_name));
+                quote!(#sys #name)
             }
             (ExprKind::Binary(..) | ExprKind::If { .. }, _) => self.int(expr),
             _ => self.value(expr),
@@ -184,10 +233,18 @@ impl<'a> Scope<'a> {
     fn of_enum(&self, expr: &Expr, enumeration: TypeId) -> TokenStream {
         match &expr.kind {
             ExprKind::Integer(value) => {
-                let (name, value) = (ident(&self.api[enumeration].item.c_name), rust::hex(*value as u32));
-                quote!(#name(#value))
+                let (sys, name) = (&self.sys, ident(&self.api[enumeration].item.c_name));
+                if self.api.primitive(&Type::Named(enumeration)) == Some(Primitive::U32) {
+                    let value = rust::hex(*value as u32);
+                    return quote!(#sys #name(#value));
+                }
+                let value = Literal::u64_suffixed(*value);
+                quote!(#sys #name(#value as _))
             }
-            ExprKind::Enumerator(id) => rust::enumerator(self.api, *id),
+            ExprKind::Enumerator(id) => {
+                let (sys, enumerator) = (&self.sys, rust::enumerator(self.api, *id));
+                quote!(#sys #enumerator)
+            }
             ExprKind::Binary(left, operator, right) => {
                 let [left, right] =
                     [left, right].map(|side| grouped(is_compound(side), self.of_enum(side, enumeration)));
@@ -232,7 +289,11 @@ impl<'a> Scope<'a> {
         } else {
             self.value(expr)
         };
-        Self::of_fields(self.api, expr.fields(self.api), owner)
+        let fields = match expr.record(self.api) {
+            Some(id) => Self::of_record(self.api, id, owner),
+            None => Self::of_fields(self.api, &[], owner),
+        };
+        Self { sys: self.sys.clone(), ..fields }
     }
 
     /// A reference to an item.

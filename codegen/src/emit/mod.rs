@@ -9,11 +9,13 @@ pub mod expr;
 mod formulas;
 mod handshake;
 pub mod headers;
+pub mod interposer;
 mod json;
 mod layer;
 mod layers;
 pub mod manifest;
 mod mock;
+mod outcome;
 mod outputs;
 mod package;
 pub mod print;
@@ -22,6 +24,7 @@ pub(crate) mod runtime;
 pub mod rust;
 mod schema;
 pub mod sys;
+mod sys_path;
 pub mod text;
 pub(crate) mod tools;
 mod tracing;
@@ -102,6 +105,7 @@ const FOR_EVERY_API: &[Emitter] = &[
     reference::jobs,
     sys::jobs,
     bindings::jobs,
+    print::jobs,
     // The printer has laid the Rust out already, and `cargo fmt` must not disagree with it.
     |_| vec![Job::new("rustfmt.toml", || format!("# {BANNER}\n\ndisable_all_formatting = true\n"))],
 ];
@@ -111,13 +115,12 @@ const FOR_ADAPTERS: &[Emitter] = &[
     handshake::jobs,
     layer::jobs,
     layers::jobs,
-    print::jobs,
     adapter::jobs,
     dispatch::jobs,
     mock::jobs,
 ];
 
-const FOR_A_LIBRARY: &[Emitter] = &[];
+const FOR_A_LIBRARY: &[Emitter] = &[interposer::jobs];
 
 /// Every output, in no particular order, for a Cargo workspace that names the runtime.
 pub fn render(api: &Api) -> Vec<File> {

@@ -1,9 +1,9 @@
 //! The tracing layer.
 
-use super::Job;
 use super::dispatch::guarded;
 use super::expr::Scope;
 use super::rust::{self, c_type, ident};
+use super::{Job, outcome};
 use crate::model::{Api, DeviceWork, Direction, Expr, ExprType, Function, Ownership, TopicId, Type, TypeId};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -35,8 +35,6 @@ fn module(api: &Api, topic: TopicId) -> proc_macro2::Ident {
 fn root(api: &Api) -> TokenStream {
     let [sys, dispatch, print] = ["sys", "dispatch", "print"].map(|part| ident(&api.crate_name(part)));
     let variable = format!("{}_LOG_TRACING", api.prefix.to_ascii_uppercase());
-    let results = ident(&api[api.results.enumeration].item.c_name);
-    let success = rust::enumerator(api, api.results.success);
     let modules: Vec<_> = topics(api).map(|id| module(api, id)).collect();
     quote! {
         #![doc = " Tells a log, XPTI's subscribers and a trace file of each call."]
@@ -55,7 +53,7 @@ fn root(api: &Api) -> TokenStream {
         }
 
         static NEXT: Table = Table::new();
-        pub static TRACER: Tracer = Tracer::new(#variable, &Tables::#results, #success.0);
+        pub static TRACER: Tracer = Tracer::new(#variable);
 
         #[doc = " Puts the layer on top of the chain, for the functions whose names `is_wanted` accepts."]
         pub fn install(top: &Table, settings: Settings, hooks: &'static dyn Hooks, is_wanted: &dyn Fn(&CStr) -> bool) {
@@ -117,7 +115,7 @@ fn makes_a_subject(api: &Api, function: &Function, subjects: &BTreeSet<TypeId>) 
             || api.handle_kind(ty).is_some_and(|kind| subjects.contains(&kind))
     };
     !subjects.is_empty()
-        && function.params.iter().any(|param| param.owns == Ownership::New && is_subject(&param.ty))
+        && function.members().any(|param| param.owns == Ownership::New && is_subject(&param.ty))
 }
 
 fn signature(api: &Api, function: &Function, args: &[TokenStream]) -> TokenStream {
@@ -146,10 +144,10 @@ fn definition(api: &Api, function: &Function, subjects: &BTreeSet<TypeId>) -> To
     let args: Vec<_> = function.params.iter().map(|param| scope.member(&param.name)).collect();
     let (id, signature) = (Literal::u32_unsuffixed(function.id), signature(api, function, &args));
     let made = makes_a_subject(api, function, subjects).then(|| quote!(TRACER.object_made();));
-    let code = if function.returns_result(api) { quote!(Some(result.0)) } else { quote!(None) };
+    let succeeded = outcome::succeeded(api, function, &scope);
     let mut passed = args.clone();
     let (before, leave) = match &function.device_work {
-        None => (None, quote!(call.leave(#code);)),
+        None => (None, quote!(call.leave(&result, #succeeded);)),
         Some(work) => {
             let event = event_output(api, function);
             let before = event.map(|index| {
@@ -160,7 +158,7 @@ fn definition(api: &Api, function: &Function, subjects: &BTreeSet<TypeId>) -> To
                 }
             });
             let work = describe(api, function, work, &scope, event.map(|index| &args[index]));
-            (before, quote!(call.leave_work(#code, || { #work });))
+            (before, quote!(call.leave_work(&result, #succeeded, || { #work });))
         }
     };
     let body = quote! {
@@ -187,12 +185,13 @@ fn event_output(api: &Api, function: &Function) -> Option<usize> {
         param.dir == Direction::Out
             && param.optional
             && param.owns == Ownership::New
-            && param.len.is_none()
+            && !param.is_array()
             && api.handle_kind(&param.ty).is_some()
     })
 }
 
-fn describe(
+/// The body of the closure that `leave_work` takes.
+pub(super) fn describe(
     api: &Api,
     function: &Function,
     work: &DeviceWork,
@@ -200,12 +199,12 @@ fn describe(
     event: Option<&TokenStream>,
 ) -> TokenStream {
     let kind = format_ident!("{}", format!("{:?}", work.kind));
-    let queue = function.dispatch_param(api).filter(|param| param.len.is_none());
+    let queue = function.dispatch_param(api).filter(|param| !param.is_array());
     let queue = queue.map(|param| scope.member(&param.name)).map_or(quote!(0), |queue| quote!(#queue.addr()));
     let (event, owns_event) = event.map_or((quote!(0), quote!(false)), |callers| {
         (quote!(at(output).map_or(0, |event| event.addr())), quote!(output != #callers))
     });
-    let facts = work.facts.iter().filter_map(|(name, expr)| {
+    let facts = work.facts.iter().filter(|(_, expr)| scope.can_evaluate(expr)).filter_map(|(name, expr)| {
         let fact = fact(api, function, scope, expr)?;
         Some(quote!((#name, #fact)))
     });

@@ -22,24 +22,25 @@ pub unsafe trait Enumerated: Described {
 }
 
 macro_rules! described {
-    ($type:ident, Struct) => {
-        described!($type as Struct);
+    ($type:ident, Struct($table:ident)) => {
+        described!($type as Struct($table));
     };
-    ($type:ident, $kind:ident) => {
-        described!($type as $kind);
+    ($type:ident, $kind:ident($table:ident)) => {
+        described!($type as $kind($table));
 
+        #[allow(clippy::unnecessary_cast)]
         // SAFETY: it is a number.
         unsafe impl crate::Enumerated for sys::$type {
             fn bits(self) -> u32 {
-                self.0
+                self.0 as u32
             }
         }
     };
-    ($type:ident as $kind:ident) => {
+    ($type:ident as $kind:ident($table:ident)) => {
         // SAFETY: the type and its table come from one definition.
         unsafe impl crate::Described for sys::$type {
             fn shape() -> tenon_runtime::print::Shape {
-                $kind(&$type)
+                $kind(&$table)
             }
         }
     };

@@ -32,3 +32,4 @@ mod runtime;
 mod rust_library;
 mod saved_files;
 mod shared_counts;
+mod trace;

@@ -46,11 +46,7 @@ mod prelude_ {
 
 static NEXT: Table = Table::new();
 
-pub static TRACER: Tracer = Tracer::new(
-    "UR_LOG_TRACING",
-    &Tables::ur_result_t,
-    ur_result_t::SUCCESS.0,
-);
+pub static TRACER: Tracer = Tracer::new("UR_LOG_TRACING");
 
 /// Puts the layer on top of the chain, for the functions whose names `is_wanted` accepts.
 pub fn install(

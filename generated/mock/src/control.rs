@@ -32,7 +32,7 @@ impl Control {
     /// than success ends the call. The hook is never dropped, and a panic in it aborts.
     pub fn hook<B: Block, F: Fn(&B) -> Status + Sync + 'static>(&self, stage: Stage, hook: F) {
         unsafe extern "C" fn call<B, F: Fn(&B) -> Status>(block: *mut c_void, hook: *mut c_void) -> u32 {
-            (*hook.cast::<F>())(&*block.cast()).0
+            (*hook.cast::<F>())(&*block.cast()).0 as _
         }
         let (call, hook): (Hook, *mut c_void) = (call::<B, F>, Box::into_raw(Box::new(hook)).cast());
         // SAFETY: this is its type, and the mock passes `call` the block of that function.

@@ -1,12 +1,14 @@
 //! What every trace command does: run an unmodified program with the layers on, and sum up its traces.
 
 mod child;
+mod library;
 mod options;
 mod output;
 mod preload;
 mod summary;
 
-pub use options::Options;
+pub use library::{Library, LibraryOptions, trace_library};
+pub use options::{Options, from_command_line};
 pub use preload::{extend_variable, preloadable};
 pub use {anyhow, clap};
 

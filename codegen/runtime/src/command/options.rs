@@ -37,7 +37,12 @@ pub struct Options {
 impl Options {
     /// Those of a command that has no others. A wrong call ends the process.
     pub fn from_command_line(name: &'static str, about: &'static str) -> Self {
-        let matches = Self::augment_args(clap::Command::new(name)).about(about).get_matches();
-        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+        from_command_line(name, about)
     }
+}
+
+/// As [`Options::from_command_line`], for any set of options.
+pub fn from_command_line<T: Args + FromArgMatches>(name: &'static str, about: &'static str) -> T {
+    let matches = T::augment_args(clap::Command::new(name)).about(about).get_matches();
+    T::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
 }

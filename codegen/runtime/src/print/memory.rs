@@ -1,6 +1,5 @@
 //! Where a printer reads what a pointer points to.
 
-use std::ffi::c_char;
 use std::slice;
 
 pub trait Memory {
@@ -9,6 +8,8 @@ pub trait Memory {
     /// The most items of an array, and bytes of a text or an answer, that are read.
     const MOST_ITEMS: usize;
     const MOST_BYTES: usize;
+    /// The most bytes that one walk follows pointers to, so that it ends soon in any web of structs.
+    const MOST_IN_ALL: usize;
 
     /// Where the `len` bytes at `address` can be read, for as long as this lives.
     ///
@@ -16,13 +17,9 @@ pub trait Memory {
     /// They must be readable, or have been when they were recorded.
     unsafe fn fetch(&mut self, address: *const u8, len: usize) -> Option<*const u8>;
 
-    /// The length of the text at `address`, up to one more than [`Self::MOST_BYTES`].
-    ///
-    /// # Safety
-    /// As for [`Self::fetch`], up to a NUL.
-    unsafe fn text_len(&mut self, address: *const u8) -> usize {
-        // SAFETY: the caller's promise.
-        unsafe { libc::strnlen(address.cast::<c_char>(), Self::MOST_BYTES + 1) }
+    /// What `look` finds in the program's memory, or found when that was recorded: a length or a truth.
+    fn recall(&mut self, look: impl FnOnce() -> usize) -> usize {
+        look()
     }
 }
 
@@ -32,6 +29,7 @@ pub struct Live;
 impl Memory for Live {
     const MOST_ITEMS: usize = 1024;
     const MOST_BYTES: usize = 1 << 20;
+    const MOST_IN_ALL: usize = 4 << 20;
 
     #[inline]
     unsafe fn fetch(&mut self, address: *const u8, _: usize) -> Option<*const u8> {
@@ -46,6 +44,7 @@ impl Memory for Recorder<'_> {
     const PRINTS: bool = false;
     const MOST_ITEMS: usize = 32;
     const MOST_BYTES: usize = 1024;
+    const MOST_IN_ALL: usize = 128 << 10;
 
     #[inline(always)]
     unsafe fn fetch(&mut self, address: *const u8, len: usize) -> Option<*const u8> {
@@ -61,11 +60,10 @@ impl Memory for Recorder<'_> {
         Some(address)
     }
 
-    unsafe fn text_len(&mut self, address: *const u8) -> usize {
-        // SAFETY: the caller's promise.
-        let len = unsafe { libc::strnlen(address.cast::<c_char>(), Self::MOST_BYTES + 1) };
-        self.0.extend_from_slice(&(len as u16).to_ne_bytes());
-        len
+    fn recall(&mut self, look: impl FnOnce() -> usize) -> usize {
+        let found = look();
+        self.0.extend_from_slice(&(found as u16).to_ne_bytes());
+        found
     }
 }
 
@@ -76,13 +74,14 @@ pub struct Replay<'a>(pub &'a [u8]);
 impl Memory for Replay<'_> {
     const MOST_ITEMS: usize = Recorder::MOST_ITEMS;
     const MOST_BYTES: usize = Recorder::MOST_BYTES;
+    const MOST_IN_ALL: usize = Recorder::MOST_IN_ALL;
 
     #[inline]
     unsafe fn fetch(&mut self, _: *const u8, len: usize) -> Option<*const u8> {
         self.0.split_off(..len).map(<[u8]>::as_ptr)
     }
 
-    unsafe fn text_len(&mut self, _: *const u8) -> usize {
+    fn recall(&mut self, _: impl FnOnce() -> usize) -> usize {
         self.0.split_off(..2).map_or(0, |len| u16::from_ne_bytes([len[0], len[1]]).into())
     }
 }

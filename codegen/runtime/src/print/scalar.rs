@@ -31,16 +31,18 @@ pub(super) fn address(out: &mut Vec<u8>, address: usize) {
     out.truncate(out.len() - zeros as usize);
 }
 
-pub(super) fn enumerator(out: &mut Vec<u8>, enumeration: &Enumeration, value: u32) {
-    match enumeration.name(value) {
+/// `value` is extended by its sign.
+pub(super) fn enumerator(out: &mut Vec<u8>, enumeration: &Enumeration, value: u64) {
+    match enumeration.name_of_any(value) {
         Some(name) => out.extend_from_slice(name.as_bytes()),
+        None if enumeration.is_signed => drop(write!(out, "unknown enumerator {}", value.cast_signed())),
         None => drop(write!(out, "unknown enumerator {value}")),
     }
 }
 
-pub(super) fn flags(out: &mut Vec<u8>, enumeration: &Enumeration, value: u32) {
-    let (mut left, mut separator) = (value, "");
-    for &(bits, name) in enumeration.names {
+pub(super) fn flags(out: &mut Vec<u8>, enumeration: &Enumeration, value: u64) {
+    let (mut left, mut separator) = (value & enumeration.mask(), "");
+    for (bits, name) in enumeration.all_names() {
         if bits != 0 && left & bits == bits {
             out.extend_from_slice(separator.as_bytes());
             out.extend_from_slice(name.as_bytes());

@@ -33,7 +33,8 @@ impl Shape {
         match self {
             Self::Bool | Self::Char => 1,
             Self::Signed(bytes) | Self::Unsigned(bytes) => bytes.into(),
-            Self::F32 | Self::Enum(_) | Self::Flags(_) => 4,
+            Self::Enum(enumeration) | Self::Flags(enumeration) => enumeration.size.into(),
+            Self::F32 => 4,
             Self::F64 => 8,
             Self::Address | Self::Text | Self::Pointer(_) | Self::Next(_) => size_of::<usize>(),
             Self::Struct(record) | Self::Union(record) => record.size,
@@ -56,35 +57,94 @@ impl Shape {
         )
     }
 
+    #[inline]
+    pub(super) fn is_signed(self) -> bool {
+        match self {
+            Self::Enum(enumeration) => enumeration.is_signed,
+            _ => matches!(self, Self::Signed(_)),
+        }
+    }
+
+    /// The bits that an integer of this shape has.
+    pub(super) fn mask(self) -> u64 {
+        mask(self.size())
+    }
+
     /// For an enum of queries, the shape of the answer to one.
     pub fn answer(self, query: u32) -> Option<Self> {
+        self.answer_to_any(query.into())
+    }
+
+    pub(super) fn answer_to_any(self, query: u64) -> Option<Self> {
         let Self::Enum(queries) = self else { return None };
-        look_up(queries.answers, query)
+        look_up(queries.answers, query & queries.mask())
     }
 }
 
+#[inline]
+fn mask(bytes: usize) -> u64 {
+    u64::MAX >> (64 - 8 * bytes.clamp(1, 8))
+}
+
+/// An enum or a set of flags. Its tables hold the bits of each value, with no more than it is wide.
 pub struct Enumeration {
     pub names: &'static [(u32, &'static str)],
     /// The type of each query's answer.
     pub answers: &'static [(u32, Shape)],
+    /// In place of `names`, for one that is no `u32`.
+    other_names: &'static [(u64, &'static str)],
+    size: u8,
+    pub(super) is_signed: bool,
 }
 
 impl Enumeration {
+    /// One that is a `u32`.
+    pub const fn new(names: &'static [(u32, &'static str)], answers: &'static [(u32, Shape)]) -> Self {
+        Self { names, answers, other_names: &[], size: 4, is_signed: false }
+    }
+
+    /// One that is an integer of `size` bytes.
+    pub const fn of(
+        size: u8,
+        is_signed: bool,
+        names: &'static [(u64, &'static str)],
+        answers: &'static [(u32, Shape)],
+    ) -> Self {
+        Self { names: &[], answers, other_names: names, size, is_signed }
+    }
+
     pub fn name(&self, value: u32) -> Option<&'static str> {
-        look_up(self.names, value)
+        self.name_of_any(value.into())
+    }
+
+    pub(super) fn name_of_any(&self, value: u64) -> Option<&'static str> {
+        let bits = value & self.mask();
+        look_up(self.names, bits).or_else(|| look_up(self.other_names, bits))
+    }
+
+    pub(super) fn all_names(&self) -> impl Iterator<Item = (u64, &'static str)> {
+        let names = self.names.iter().map(|&(bits, name)| (u64::from(bits), name));
+        names.chain(self.other_names.iter().copied())
+    }
+
+    #[inline]
+    pub(super) fn mask(&self) -> u64 {
+        mask(self.size.into())
     }
 }
 
 /// The structs that share an enum of tags.
 pub struct Chain {
     pub tag_offset: usize,
-    pub links: &'static [(u32, &'static Record)],
+    pub tag_size: u8,
+    pub links: &'static [(u64, &'static Record)],
 }
 
 /// Most enums count from zero, so a value is first tried as its own index.
 #[inline]
-pub(super) fn look_up<T: Copy>(entries: &[(u32, T)], key: u32) -> Option<T> {
-    entries.get(key as usize).into_iter().chain(entries).find(|entry| entry.0 == key).map(|entry| entry.1)
+pub(super) fn look_up<K: Copy + Into<u64>, T: Copy>(entries: &[(K, T)], key: u64) -> Option<T> {
+    let mut candidates = entries.get(key as usize).into_iter().chain(entries);
+    candidates.find(|entry| entry.0.into() == key).map(|entry| entry.1)
 }
 
 /// A struct, a union, or a function with its parameters.
@@ -92,15 +152,28 @@ pub struct Record {
     pub name: &'static str,
     pub size: usize,
     pub fields: &'static [Field],
+    /// What a function returns.
+    pub(super) returned: Option<&'static Field>,
+    pub(super) is_wary: bool,
 }
 
 impl Record {
     pub const fn of<T>(name: &'static str, fields: &'static [Field]) -> Self {
-        Self { name, size: size_of::<T>(), fields }
+        Self { name, size: size_of::<T>(), fields, returned: None, is_wary: false }
     }
 
     pub const fn function(name: &'static str, fields: &'static [Field]) -> Self {
-        Self { name, size: fields.len() * size_of::<usize>(), fields }
+        Self { name, size: fields.len() * size_of::<usize>(), fields, returned: None, is_wary: false }
+    }
+
+    pub const fn returning(self, returned: &'static Field) -> Self {
+        Self { returned: Some(returned), ..self }
+    }
+
+    /// For a function whose pointers may lead nowhere by the time that it returns, whatever the spec says: each is
+    /// followed only if the system says that it can be.
+    pub const fn wary(self) -> Self {
+        Self { is_wary: true, ..self }
     }
 }
 
@@ -111,6 +184,8 @@ pub struct Field {
     pub(super) shape: Shape,
     pub(super) form: Form,
     pub(super) is_output: bool,
+    /// It is an output that a call which fails writes too.
+    pub(super) tells_of_failure: bool,
     /// Its own bytes are all there is to it.
     pub(super) is_whole: bool,
     /// The output that receives its full length.
@@ -120,6 +195,13 @@ pub struct Field {
 #[derive(Clone, Copy)]
 pub(super) enum Form {
     Value,
+    /// No pointer in it is followed.
+    Unfollowed,
+    /// A bit-field, which starts this many bits into its first byte.
+    Bits {
+        shift: u8,
+        width: u8,
+    },
     /// It points to one value.
     Pointer,
     Items(Length),
@@ -128,12 +210,19 @@ pub(super) enum Form {
     /// A union, whose member this field selects.
     TaggedBy(usize),
     /// The member of a union that this tag selects.
-    When(u32),
+    When(u64),
 }
 
 #[derive(Clone, Copy)]
 pub enum Length {
+    /// The field at this index has it.
     In(usize),
+    /// The same, but this value says that a NUL ends the text.
+    InUnless(usize, u64),
+    /// The field at this index points to it.
+    Behind(usize),
+    /// A zero ends it, among the items 0, this many, twice this many, and so on.
+    UntilZero(usize),
     Fixed(usize),
     /// As much as one value takes.
     OfType,
@@ -147,6 +236,7 @@ impl Field {
             shape,
             form: Form::Value,
             is_output: false,
+            tells_of_failure: false,
             is_whole: shape.is_flat(),
             total: None,
         }
@@ -154,6 +244,18 @@ impl Field {
 
     pub const fn at(self, offset: usize) -> Self {
         Self { offset, ..self }
+    }
+
+    pub const fn bits(self, shift: u8, width: u8) -> Self {
+        Self { form: Form::Bits { shift, width }, ..self }
+    }
+
+    pub const fn unfollowed(self) -> Self {
+        Self { form: Form::Unfollowed, is_whole: true, ..self }
+    }
+
+    pub const fn tells_of_failure(self) -> Self {
+        Self { tells_of_failure: true, ..self }
     }
 
     pub const fn items(self, length: Length) -> Self {
@@ -168,7 +270,7 @@ impl Field {
         Self { form: Form::TaggedBy(tag), ..self }
     }
 
-    pub const fn when(self, tag: u32) -> Self {
+    pub const fn when(self, tag: u64) -> Self {
         Self { form: Form::When(tag), ..self }
     }
 

@@ -14,7 +14,6 @@ const FULL: usize = 8 << 20;
 pub enum What {
     Call {
         function: &'static Function,
-        result: Option<u32>,
         outcome: Outcome,
     },
     /// A call that an adapter has made to its driver. The entry's bytes are its name.

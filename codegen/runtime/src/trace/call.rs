@@ -59,53 +59,56 @@ impl Call<'_> {
         if callers.is_null() && is_wanted { own } else { callers }
     }
 
-    /// `result` is `None` for a function that returns no result code.
+    /// # Safety
+    /// `returned` must be what the function has returned.
     #[inline]
-    pub fn leave(self, result: Option<u32>) {
+    pub unsafe fn leave<R>(self, returned: &R, succeeded: bool) {
         let end = self.recording.map_or(0, |(thread, _)| thread.clock.now());
-        self.close(result, end, None);
+        // SAFETY: the caller's promise.
+        unsafe { self.close(place_of(returned), succeeded, end, None) };
     }
 
     /// As [`Self::leave`], for a call that makes a device work. `work` is asked only after a success.
     ///
     /// # Safety
-    /// The handles in the work must be live.
+    /// As for [`Self::leave`], and the handles in the work must be live.
     #[inline]
-    pub unsafe fn leave_work<const N: usize>(
+    pub unsafe fn leave_work<R, const N: usize>(
         self,
-        result: Option<u32>,
+        returned: &R,
+        succeeded: bool,
         work: impl FnOnce() -> (Work, [(&'static str, Fact); N]),
     ) {
-        let (Some((thread, _)), Outcome::Succeeded) = (self.recording, self.outcome(result)) else {
-            return self.leave(result);
-        };
-        let (end, (work, facts)) = (thread.clock.now(), work());
         // SAFETY: the caller's promise.
-        let submitted = || unsafe { self.tracer.hooks().submitted(&work, &facts) };
-        let submission = thread.aside(|| guard(None, submitted));
-        self.close(result, end, submission);
-    }
-
-    fn outcome(&self, result: Option<u32>) -> Outcome {
-        match result {
-            Some(code) if code != self.tracer.success => Outcome::Failed,
-            _ => Outcome::Succeeded,
+        unsafe {
+            let (Some((thread, _)), true) = (self.recording, succeeded) else {
+                return self.leave(returned, succeeded);
+            };
+            let (end, (work, facts)) = (thread.clock.now(), work());
+            let submission = thread.aside(|| guard(None, || self.tracer.hooks().submitted(&work, &facts)));
+            self.close(place_of(returned), succeeded, end, submission);
         }
     }
 
-    fn close(self, result: Option<u32>, end: u64, submission: Option<Submission>) {
-        let outcome = self.outcome(result);
+    unsafe fn close(self, returned: *const u8, succeeded: bool, end: u64, submission: Option<Submission>) {
+        let outcome = if succeeded { Outcome::Succeeded } else { Outcome::Failed };
         if let Some((thread, start)) = self.recording {
-            let what = What::Call { function: self.function, result, outcome };
-            // SAFETY: the promise made to `enter`.
-            unsafe { thread.leave(start..end, what, self.block, submission) };
+            let what = What::Call { function: self.function, outcome };
+            // SAFETY: the caller's promise, and that made to `enter`.
+            unsafe { thread.leave(start..end, what, self.block, returned, submission) };
         }
         if let Some(notice) = self.notice {
-            notice.end(result.as_ref().map_or(ptr::null(), |result| ptr::from_ref(result).cast()));
+            notice.end(returned.cast());
         }
         if self.tracer.log.enabled(Level::Info) {
-            // SAFETY: the promise made to `enter`.
-            unsafe { text::left(self.tracer, self.function, self.block, result, outcome) };
+            // SAFETY: the caller's promise, and that made to `enter`.
+            unsafe { text::left(self.tracer, self.function, self.block, returned, outcome) };
         }
     }
+}
+
+/// Null for a function that returns nothing.
+#[inline]
+fn place_of<R>(returned: &R) -> *const u8 {
+    if size_of::<R>() == 0 { ptr::null() } else { ptr::from_ref(returned).cast() }
 }

@@ -4,12 +4,15 @@ use crate::trace_file::{marked, ranked};
 use crate::user::warn_of_tracing;
 use std::fs::File;
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 pub struct TraceFile {
-    file: File,
+    /// It is never closed, since by then its number may stand for a file of the program's.
+    file: ManuallyDrop<File>,
+    identity: (u64, u64),
     path: PathBuf,
     /// Where the events end.
     end: u64,
@@ -45,11 +48,21 @@ impl TraceFile {
             }
             None => {}
         }
-        Ok(Self { file, path, end: 0, ending: String::new() })
+        Ok(Self {
+            identity: identity(&file)?,
+            file: ManuallyDrop::new(file),
+            path,
+            end: 0,
+            ending: String::new(),
+        })
     }
 
     /// Adds `events`, and ends the file with `ending`. On a failure it says so, and leaves the file as it was.
     pub fn append(&mut self, events: &mut Vec<u8>, ending: &str) -> bool {
+        if let Err(error) = self.reopen_if_closed() {
+            self.warn_of(&error);
+            return false;
+        }
         let len = events.len() as u64;
         events.extend_from_slice(ending.as_bytes());
         let Err(error) = self.file.write_all_at(events, self.end) else {
@@ -59,9 +72,29 @@ impl TraceFile {
         };
         let _ = self.file.set_len(self.end + self.ending.len() as u64);
         let _ = self.file.write_all_at(self.ending.as_bytes(), self.end);
-        warn_of_tracing(format_args!("{} lacks all later events: {error}", self.path.display()));
+        self.warn_of(&error);
         false
     }
+
+    /// A program may close every descriptor, as a daemon does, and open a file of its own under the same number.
+    fn reopen_if_closed(&mut self) -> io::Result<()> {
+        if identity(&self.file).ok() != Some(self.identity) {
+            let file = File::options().write(true).open(&self.path)?;
+            if identity(&file)? != self.identity {
+                return Err(io::Error::other("it has been replaced"));
+            }
+            self.file = ManuallyDrop::new(file);
+        }
+        Ok(())
+    }
+
+    fn warn_of(&self, error: &io::Error) {
+        warn_of_tracing(format_args!("{} lacks all later events: {error}", self.path.display()));
+    }
+}
+
+fn identity(file: &File) -> io::Result<(u64, u64)> {
+    file.metadata().map(|found| (found.dev(), found.ino()))
 }
 
 fn note_in(index: &Path, trace: &Path) -> io::Result<()> {

@@ -4,7 +4,7 @@ use super::buffer::{Entry, What};
 use super::file::TraceFile;
 use super::work::{Submission, WorkKind};
 use crate::clock::now;
-use crate::print::{Enumeration, Printer, Replay, Shape, Style, decimal, json_text};
+use crate::print::{Printer, Replay, Style, decimal, json_text};
 use crate::trace_file::{END_OF_EVENTS, rank};
 use serde_json::{Value, json};
 use std::io::Write;
@@ -19,7 +19,6 @@ const DAY: u64 = 86_400_000_000_000;
 pub struct Kineto {
     /// `None` once it cannot be written.
     file: Option<TraceFile>,
-    results: &'static Enumeration,
     text: Vec<u8>,
     /// What follows the events.
     ending: String,
@@ -42,7 +41,7 @@ pub struct DeviceSlice<'a> {
 }
 
 impl Kineto {
-    pub fn new(file: Option<TraceFile>, results: &'static Enumeration) -> Self {
+    pub fn new(file: Option<TraceFile>) -> Self {
         let real = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64;
         let (base, process) = (real - real % DAY, std::process::id());
         let shift = (real - base).wrapping_sub(now());
@@ -57,7 +56,7 @@ impl Kineto {
             rank().unwrap_or(0),
             label("process_name", process, 0, json!({ "name": name })),
         );
-        Self { file, results, text, ending: ending(&[]), has_new_track: false, process, shift }
+        Self { file, text, ending: ending(&[]), has_new_track: false, process, shift }
     }
 
     pub fn host_slice(&mut self, entry: &Entry, bytes: &[u8], correlation: Option<u64>) {
@@ -67,19 +66,11 @@ impl Kineto {
         let place = (self.process, entry.thread);
         match entry.what {
             What::Driver { category } => self.open_slice(category, bytes, place, &entry.time),
-            What::Call { function, result, outcome } => {
+            What::Call { function, outcome } => {
                 self.open_slice("xpu_runtime", function.name.to_bytes(), place, &entry.time);
                 let mut printer = Printer::new(&mut self.text, Replay(bytes), Style::Json);
                 // SAFETY: a replay follows no address.
-                unsafe { printer.arguments(function.params, std::ptr::null(), outcome) };
-                if let Some(result) = &result {
-                    self.key("return");
-                    self.put("\"");
-                    let mut printer = Printer::new(&mut self.text, Replay(&[]), Style::Json);
-                    // SAFETY: an enumerator is a `u32`.
-                    unsafe { printer.value(Shape::Enum(self.results), std::ptr::from_ref(result).cast()) };
-                    self.put("\"");
-                }
+                unsafe { printer.call(function.params, std::ptr::null(), std::ptr::null(), outcome) };
             }
         }
         correlation.inspect(|id| self.number("correlation", *id));

@@ -6,12 +6,11 @@ use super::file::TraceFile;
 use super::kineto::Kineto;
 use super::work::Hooks;
 use crate::loader::guard;
-use crate::print::Enumeration;
 use crate::user::warn_of_tracing;
 use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicPtr};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 use std::{mem, ptr, thread};
@@ -38,16 +37,9 @@ pub fn is_writing() -> bool {
     IS_WRITING.get()
 }
 
-/// What a session needs to know of the API that it traces.
-#[derive(Clone, Copy)]
-pub struct Source {
-    pub results: &'static Enumeration,
-    pub hooks: &'static dyn Hooks,
-}
-
 /// It is never freed, and after a fork never touched: its locks may be held by threads that are gone.
 pub struct Session {
-    source: Source,
+    hooks: &'static dyn Hooks,
     path: PathBuf,
     index: Option<PathBuf>,
     outboxes: Mutex<Vec<&'static Outbox>>,
@@ -58,6 +50,8 @@ pub struct Session {
     has_writer: AtomicBool,
     /// No writer will come, so each thread writes its own calls.
     is_unattended: AtomicBool,
+    /// How often the buffers have been written.
+    rounds: AtomicU64,
 }
 
 struct Output {
@@ -79,13 +73,13 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Session {
-    pub fn open(source: Source, path: PathBuf, index: Option<PathBuf>) {
+    pub fn open(hooks: &'static dyn Hooks, path: PathBuf, index: Option<PathBuf>) {
         let earlier = Self::existing();
         if earlier.is_some_and(|earlier| earlier.path == path) {
             return;
         }
         let session = Box::leak(Box::new(Self {
-            source,
+            hooks,
             path,
             index,
             outboxes: Mutex::default(),
@@ -93,6 +87,7 @@ impl Session {
             writer: Mutex::default(),
             has_writer: AtomicBool::new(false),
             is_unattended: AtomicBool::new(false),
+            rounds: AtomicU64::new(0),
         }));
         let replaced = earlier.map_or(ptr::null(), ptr::from_ref).cast_mut();
         if CURRENT.compare_exchange(replaced, session, AcqRel, Acquire).is_ok() {
@@ -109,7 +104,7 @@ impl Session {
     pub fn current() -> Option<&'static Self> {
         if Self::existing().is_none() {
             let parent = load(&LATEST)?;
-            Self::open(parent.source, parent.path.clone(), parent.index.clone());
+            Self::open(parent.hooks, parent.path.clone(), parent.index.clone());
         }
         Self::existing()
     }
@@ -122,6 +117,11 @@ impl Session {
     #[inline]
     pub fn is_unattended(&self) -> bool {
         self.is_unattended.load(Relaxed)
+    }
+
+    /// Whether the writer makes calls of the API itself.
+    pub fn asks_devices(&self) -> bool {
+        self.hooks.times_work()
     }
 
     pub fn vacant_outbox(&self) -> &'static Outbox {
@@ -155,7 +155,20 @@ impl Session {
         while self.write(|output| !output.timeline.is_empty()) && Instant::now() < deadline {
             thread::sleep(Duration::from_micros(200));
         }
-        self.write(|output| output.timeline.give_up(self.source.hooks, &mut output.kineto));
+        self.write(|output| output.timeline.give_up(self.hooks, &mut output.kineto));
+    }
+
+    /// Gives the writer time to write what has been recorded. It takes no lock, so a signal handler may call it.
+    pub fn wait_for_writer(&self) {
+        // The round that is under way may have taken its buffers already.
+        let (enough, deadline) = (self.rounds.load(Acquire) + 2, Instant::now() + PATIENCE);
+        while self.rounds.load(Acquire) < enough
+            && self.has_writer.load(Acquire)
+            && !self.is_unattended()
+            && Instant::now() < deadline
+        {
+            thread::sleep(Duration::from_millis(1));
+        }
     }
 
     pub fn settled<R>(&self, then: impl FnOnce(&dyn Fn(usize) -> usize) -> R) -> R {
@@ -219,11 +232,12 @@ impl Session {
         let result = guard(R::default(), || {
             let output = &mut *lock(self.output.get_or_init(|| Mutex::new(self.new_output())));
             self.take_buffers(output);
-            output.timeline.poll(self.source.hooks, &mut output.kineto);
+            output.timeline.poll(self.hooks, &mut output.kineto);
             let result = then(output);
-            output.kineto.commit(|| self.source.hooks.devices());
+            output.kineto.commit(|| self.hooks.devices());
             result
         });
+        self.rounds.fetch_add(1, Release);
         IS_WRITING.set(false);
         result
     }
@@ -236,7 +250,7 @@ impl Session {
             ));
         });
         Output {
-            kineto: Kineto::new(file.ok(), self.source.results),
+            kineto: Kineto::new(file.ok()),
             timeline: Timeline::default(),
             spares: Vec::new(),
             last_call: Instant::now(),
@@ -258,7 +272,7 @@ impl Session {
                 let correlation = if work.is_some() { Some(timeline.next_correlation()) } else { None };
                 kineto.host_slice(&entry, own, correlation);
                 if let (Some(work), What::Call { function, .. }) = (work, entry.what) {
-                    timeline.add(work, function, &entry, self.source.hooks, kineto);
+                    timeline.add(work, function, &entry, self.hooks, kineto);
                 }
             }
             spare.bytes.clear();

@@ -3,7 +3,7 @@
 use super::function::Function;
 use super::tracer::Tracer;
 use crate::log::Level;
-use crate::print::{Live, Outcome, Printer, Shape, Style};
+use crate::print::{Live, Outcome, Printer, Style};
 use std::cell::Cell;
 use std::ffi::c_void;
 
@@ -28,27 +28,18 @@ pub fn entered(tracer: &Tracer, function: &Function) {
 }
 
 /// # Safety
-/// `block` must point to each argument.
+/// `block` must point to each argument, and `returned` to what the call has returned.
 pub unsafe fn left(
     tracer: &Tracer,
     function: &Function,
     block: &[*mut c_void],
-    result: Option<u32>,
+    returned: *const u8,
     outcome: Outcome,
 ) {
     log(tracer, b"   <--- ", function, |line| {
-        line.push(b'(');
+        let mut printer = Printer::new(line, Live, Style::Plain);
         // SAFETY: the caller's promise.
-        unsafe {
-            Printer::new(line, Live, Style::Plain).arguments(function.params, block.as_ptr().cast(), outcome)
-        };
-        line.push(b')');
-        if let Some(result) = &result {
-            line.extend_from_slice(b" -> ");
-            let (shape, place) = (Shape::Enum(tracer.results), std::ptr::from_ref(result).cast());
-            // SAFETY: an enumerator is a `u32`.
-            unsafe { Printer::new(line, Live, Style::Plain).value(shape, place) };
-        }
+        unsafe { printer.call(function.params, block.as_ptr().cast(), returned, outcome) };
         line.push(b';');
     });
 }

@@ -53,29 +53,31 @@ impl ThreadState {
     #[inline]
     pub fn enter() -> &'static Self {
         let state = Self::get();
-        state.depth.set(state.depth.get() + 1);
+        // A `longjmp` out of a call leaves it counted.
+        state.depth.set(state.depth.get().wrapping_add(1));
         state
     }
 
     /// # Safety
-    /// `block` must point to each argument of the call.
+    /// `block` must point to each argument of the call, and `returned` to what it has returned.
     #[inline]
     pub unsafe fn leave(
         &self,
         time: Range<u64>,
         what: What,
         block: &[*mut c_void],
+        returned: *const u8,
         work: Option<Submission>,
     ) {
-        self.depth.set(self.depth.get() - 1);
+        self.depth.set(self.depth.get().wrapping_sub(1));
         let Some((session, outbox)) = self.place() else { return };
         let mut buffer = outbox.lock();
         let before = buffer.bytes.len();
-        if let What::Call { function, outcome, .. } = what {
+        if let What::Call { function, outcome } = what {
             let (mut nothing, recorder) = (Vec::new(), Recorder(&mut buffer.bytes));
             let mut printer = Printer::new(&mut nothing, recorder, Style::Json);
             // SAFETY: the caller's promise.
-            unsafe { printer.arguments(function.params, block.as_ptr().cast(), outcome) };
+            unsafe { printer.call(function.params, block.as_ptr().cast(), returned, outcome) };
         }
         let len = (buffer.bytes.len() - before) as u32;
         buffer.entries.push(Entry { time, what, thread: self.id.get(), len, has_work: work.is_some() });
@@ -83,10 +85,14 @@ impl ThreadState {
         let is_full = buffer.is_full();
         drop(buffer);
         session.call_writer();
-        // Inside another call, it may hold a lock that the writer needs.
-        if (is_full || session.is_unattended()) && self.depth.get() == 0 && !is_writing() {
+        if (is_full || session.is_unattended()) && self.may_wait_for(session) {
             session.make_room(outbox);
         }
+    }
+
+    /// Inside another call, it may hold a lock that a writer needs to ask about device work.
+    fn may_wait_for(&self, session: &Session) -> bool {
+        (self.depth.get() == 0 || !session.asks_devices()) && !is_writing()
     }
 
     /// Records a call of a driver, if it was made inside a traced one.

@@ -1,9 +1,8 @@
 //! The layer's settings, and its start and stop.
 
-use super::session::{self, Session, Source};
+use super::session::{self, Session};
 use super::work::{Hooks, NoDevices};
 use crate::log::Logger;
-use crate::print::Enumeration;
 use crate::xpti;
 use std::path::PathBuf;
 use std::ptr;
@@ -23,8 +22,6 @@ pub struct Settings {
 /// A process has one.
 pub struct Tracer {
     pub(super) log: Logger,
-    pub(super) results: &'static Enumeration,
-    pub(super) success: u32,
     hooks: OnceLock<&'static dyn Hooks>,
     pub(super) is_recording: AtomicBool,
     pub(super) subscribers: AtomicPtr<xpti::CallStreams>,
@@ -32,11 +29,9 @@ pub struct Tracer {
 }
 
 impl Tracer {
-    pub const fn new(log_variable: &'static str, results: &'static Enumeration, success: u32) -> Self {
+    pub const fn new(log_variable: &'static str) -> Self {
         Self {
             log: Logger::new(log_variable, "TRACING"),
-            results,
-            success,
             hooks: OnceLock::new(),
             is_recording: AtomicBool::new(false),
             subscribers: AtomicPtr::new(ptr::null_mut()),
@@ -52,7 +47,7 @@ impl Tracer {
         self.subscribers.store(settings.subscribers.map_or(ptr::null(), ptr::from_ref).cast_mut(), Release);
         self.is_recording.store(settings.file.is_some(), Release);
         if let Some(path) = settings.file {
-            Session::open(Source { results: self.results, hooks: self.hooks() }, path, settings.index);
+            Session::open(self.hooks(), path, settings.index);
         }
     }
 
@@ -73,6 +68,14 @@ impl Tracer {
     pub fn exit(&self) {
         self.log.stop_buffering();
         session::at_exit();
+    }
+
+    /// For a process that is about to end without its exit handlers, perhaps in a signal handler.
+    pub fn wait_for_writer(&self) {
+        self.log.flush();
+        if let Some(session) = Session::existing() {
+            session.wait_for_writer();
+        }
     }
 
     /// Writes the device work that has ended, so that its events are released. Then runs `then`, with a

@@ -94,9 +94,13 @@ impl Hooks for NoDevices {
         false
     }
 
-    unsafe fn submitted(&self, work: &Work, _: &[(&'static str, Fact)]) -> Option<Submission> {
+    unsafe fn submitted(&self, work: &Work, facts: &[(&'static str, Fact)]) -> Option<Submission> {
         let work = Work { event: 0, ..*work };
-        Some(Submission { work, name: None, device: 0, stream: 1, bytes: None, sizes: [None; 2] })
+        let bytes = facts.iter().find_map(|fact| match fact {
+            ("bytes", Fact::Number(bytes)) => Some(*bytes),
+            _ => None,
+        });
+        Some(Submission { work, name: None, device: 0, stream: 1, bytes, sizes: [None; 2] })
     }
 
     fn progress(&self, _: &Submission, _: u64) -> Progress {

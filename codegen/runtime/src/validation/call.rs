@@ -14,7 +14,7 @@ use super::outcome::{Outcome, Taken};
 use super::reuse::Subject;
 use super::site::Site;
 use super::validator::{FAILED_HERE, Validator};
-use crate::rule::Int;
+use crate::rule::{Int, Integer};
 use std::fmt::{self, Debug};
 use std::mem::take;
 use std::ops::RangeInclusive;
@@ -30,6 +30,7 @@ pub struct Call<const EXPLAINS: bool> {
     /// Its first handle, while it is explained.
     subject: Option<Subject>,
     result: u32,
+    succeeded: bool,
     /// What the watched output held before the call.
     before: usize,
 }
@@ -37,7 +38,7 @@ pub struct Call<const EXPLAINS: bool> {
 /// The values that an enum has.
 pub struct Enumeration {
     pub name: &'static str,
-    pub values: &'static [RangeInclusive<u32>],
+    pub values: &'static [RangeInclusive<i128>],
 }
 
 /// A value that a broken rule names. One behind a null pointer is absent.
@@ -49,7 +50,7 @@ pub struct Operand<'a>(pub &'static str, pub Option<&'a dyn Debug>);
 macro_rules! refuse_if {
     ($call:ident, $result:expr, $text:literal, $condition:expr; $($name:tt $(= $value:expr)?),*) => {
         if $call.needs_rules() && (|| Some($condition))() == Some(true) {
-            $call.broke($result.0, $text, &[$($crate::refuse_if!(@operand $name $(= $value)?)),*]);
+            $call.broke($result.0 as u32, $text, &[$($crate::refuse_if!(@operand $name $(= $value)?)),*]);
         }
     };
     (@operand $name:ident) => {
@@ -83,6 +84,7 @@ impl<const EXPLAINS: bool> Call<EXPLAINS> {
             has_fault: false,
             subject: None,
             result: 0,
+            succeeded: false,
             before: 0,
         }
     }
@@ -175,7 +177,8 @@ impl<const EXPLAINS: bool> Call<EXPLAINS> {
     }
 
     #[inline]
-    pub fn enumerator(&mut self, name: &'static str, value: u32, of: &'static Enumeration) {
+    pub fn enumerator(&mut self, name: &'static str, value: impl Integer, of: &'static Enumeration) {
+        let value = value.widen();
         if !of.values.iter().any(|range| (*range.start()..=*range.end()).contains(&value)) {
             let result = self.site.validator.results.invalid_enum;
             self.note(move || {
@@ -187,7 +190,7 @@ impl<const EXPLAINS: bool> Call<EXPLAINS> {
 
     /// `mask` has the bits that must not be set.
     #[inline]
-    pub fn flags(&mut self, name: &'static str, value: u32, mask: u32) {
+    pub fn flags(&mut self, name: &'static str, value: u64, mask: u64) {
         if value & mask != 0 {
             let result = self.site.validator.results.invalid_enum;
             self.note(move || {
@@ -200,8 +203,10 @@ impl<const EXPLAINS: bool> Call<EXPLAINS> {
     /// See [`refuse_if`].
     #[inline]
     pub fn broke(&mut self, result: u32, rule: &'static str, operands: &[Operand<'_>]) {
+        let validator = self.site.validator;
         self.note(move || {
-            let text = format!("is refused because `{rule}`{}", Operands(operands));
+            let verdict = if validator.is_of_library { "wrong" } else { "refused" };
+            let text = format!("is {verdict} because `{rule}`{}", Operands(operands));
             Some(Finding { stage: Stage::Rule, result, place: String::new(), text })
         });
     }
@@ -341,6 +346,7 @@ impl<const EXPLAINS: bool> Call<EXPLAINS> {
     #[inline]
     pub fn proceeds(&mut self) -> bool {
         let is_clean = self.is_clean();
+        self.succeeded = is_clean;
         self.result = match is_clean {
             true => self.site.validator.results.success,
             false => take(&mut self.worst).report(self.site),
@@ -350,23 +356,22 @@ impl<const EXPLAINS: bool> Call<EXPLAINS> {
 
     /// Takes the result of the layer below.
     #[inline]
-    pub fn returned(&mut self, result: u32) {
+    pub fn returned(&mut self, result: u32, succeeded: bool) {
         #[cold]
         #[inline(never)]
         fn failed_below() {
             FAILED_HERE.set(false);
         }
-        if result != self.site.validator.results.success {
+        if !succeeded {
             failed_below();
         }
-        self.result = result;
+        (self.result, self.succeeded) = (result, succeeded);
     }
 
     /// What records the call's effects, if any check needs them.
     #[inline]
     pub fn outcome(&self) -> Option<Outcome> {
-        let succeeded = self.result == self.site.validator.results.success;
-        let outcome = Outcome { site: self.site, succeeded, before: self.before };
+        let outcome = Outcome { site: self.site, succeeded: self.succeeded, before: self.before };
         self.site.checks.any(Checks::FOLLOWS_ALLOCATIONS).then_some(outcome)
     }
 
@@ -389,7 +394,7 @@ impl Site {
     }
 }
 
-fn lifetime_fault(name: &str, value: usize, result: u32, cause: String) -> Finding {
+pub(super) fn lifetime_fault(name: &str, value: usize, result: u32, cause: String) -> Finding {
     Finding { stage: Stage::Lifetime, result, place: name.into(), text: format!("is {value:#x}, {cause}") }
 }
 

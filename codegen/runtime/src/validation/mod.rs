@@ -2,13 +2,14 @@
 //!
 //! A generated entry point opens a [`Call`], shows it each argument, calls on if nothing is wrong, and
 //! then tells its [`Outcome`] what the call made. A process has one table of handles and one of
-//! allocations. Neither uses anything that is destroyed while the process exits.
+//! allocations, or for an existing library one ledger. None uses anything that is destroyed while the process exits.
 
 mod allocations;
 mod call;
 mod checks;
 mod finding;
 mod handles;
+mod ledger;
 mod nested;
 mod origin;
 mod outcome;
@@ -19,6 +20,7 @@ mod validator;
 pub use call::{Call, Enumeration, Operand};
 pub use checks::Checks;
 pub use handles::Kind;
+pub use ledger::{Resource, UNSEEN_CALLS};
 pub use nested::Link;
 pub use outcome::{Made, Outcome, Taken};
 pub use reuse::{ReuseTest, Subject, is_host_memory};

@@ -2,7 +2,7 @@
 
 use super::checks::Checks;
 use super::reuse::{ReuseTest, Subject, is_host_memory};
-use super::{allocations, handles};
+use super::{allocations, handles, ledger};
 use crate::log::{Level, Logger};
 use std::cell::Cell;
 use std::ffi::c_char;
@@ -23,6 +23,8 @@ pub struct Validator {
     pub(super) checks: AtomicU8,
     pub(super) results: Results,
     pub(super) log: Logger,
+    /// It stands in front of an existing library, so it refuses nothing, and trusts no pointer.
+    pub(super) is_of_library: bool,
     reuse_test: OnceLock<ReuseTest>,
 }
 
@@ -36,7 +38,22 @@ impl Validator {
     pub const fn new(log_variable: &'static str, results: Results) -> Self {
         // Whoever turns a check on wants its report.
         let log = Logger::new(log_variable, "VALIDATION").with_default(Level::Warning);
-        Self { checks: AtomicU8::new(0), results, log, reuse_test: OnceLock::new() }
+        Self { checks: AtomicU8::new(0), results, log, is_of_library: false, reuse_test: OnceLock::new() }
+    }
+
+    /// One that reports a wrong call and still passes it on, and so needs no result codes.
+    pub const fn of_library(log_variable: &'static str) -> Self {
+        let results = Results {
+            success: 0,
+            null_pointer: 0,
+            null_handle: 0,
+            invalid_handle: 0,
+            invalid_enum: 0,
+            invalid_size: 0,
+        };
+        let mut validator = Self::new(log_variable, results);
+        validator.is_of_library = true;
+        validator
     }
 
     pub fn start(&self, checks: Checks) {
@@ -78,11 +95,22 @@ impl Validator {
         if checks == Checks::NONE {
             return;
         }
-        let (handles, allocations) = (handles::drain(), allocations::drain());
+        let leaks = if self.is_of_library {
+            ledger::drain()
+        } else {
+            [handles::drain(), allocations::drain()].concat()
+        };
         if checks.any(Checks::COUNTS_HANDLES) {
-            for leak in handles.iter().chain(&allocations) {
+            for leak in &leaks {
                 self.log.error(leak);
             }
+        }
+        let unseen = ledger::UNSEEN_CALLS.load(Relaxed);
+        if !leaks.is_empty() && unseen > 0 {
+            self.log.warning(format_args!(
+                "{unseen} call(s) went to functions that the spec lacks or has not finished, and may have released \
+                 some of these"
+            ));
         }
         FAILED_HERE.set(false);
         self.log.flush();

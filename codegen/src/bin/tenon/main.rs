@@ -9,6 +9,7 @@ mod import;
 mod new;
 mod record;
 mod shared;
+mod trace;
 mod upgrade;
 mod verify;
 
@@ -33,6 +34,8 @@ enum Command {
     Verify(verify::Args),
     /// Sort the changes between two ABIs into breaking and compatible. A break exits 1.
     Diff(diff::Args),
+    /// Run a program of an existing library under tracing and validation.
+    Trace(trace::Args),
     /// Start a working project for a new API.
     New(new::Args),
     /// Build a project's release tree: libraries, headers, info and trace commands, and a wheel.
@@ -50,6 +53,7 @@ fn main() -> ExitCode {
         Command::Import(args) => import::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Diff(args) => diff::run(&args),
+        Command::Trace(args) => trace::run(&args),
         Command::New(args) => new::run(&args),
         Command::Dist(args) => dist::run(&args),
         Command::Upgrade(args) => upgrade::run(&args),

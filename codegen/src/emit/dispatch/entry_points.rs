@@ -93,7 +93,7 @@ fn search_body(api: &Api, function: &Function) -> TokenStream {
         Some(handle) => quote!(ROUTER.route(#handle, index::#name)),
         None => quote!(ROUTER.route_to_first(index::#name)),
     };
-    let no_item = param.filter(|param| param.len.is_some()).map(|array| no_first_item(api, function, array));
+    let no_item = param.filter(|param| param.is_array()).map(|array| no_first_item(api, function, array));
     let (target, refusal) = (unused_name(function, "function"), unused_name(function, "refusal"));
     let refused = failure(api, function, quote!(crate::refused(#refusal)));
     quote! {
@@ -138,7 +138,7 @@ fn own_body(api: &Api, function: &Function) -> TokenStream {
 fn handle(param: &Member) -> TokenStream {
     let name = ident(&param.name);
     match count(param).map(ident) {
-        _ if param.len.is_none() => quote!(#name),
+        _ if !param.is_array() => quote!(#name),
         Some(count) => quote!(loader::first(#name, #count as usize)),
         None => quote!(loader::first(#name, 1)),
     }

@@ -3,6 +3,7 @@
 mod shims;
 
 use super::manifest::{self, Dependency};
+use super::outcome::code_bits;
 use super::rust::{self, ident};
 use super::{Job, text};
 use crate::model::{Api, TopicId};
@@ -57,7 +58,7 @@ fn root(api: &Api) -> TokenStream {
     let (sys, prefix) = (ident(&api.crate_name("sys")), &api.prefix);
     let [result, function] =
         [api.results.enumeration, api.function_enum].map(|id| ident(&api[id].item.c_name));
-    let success = rust::enumerator(api, api.results.success);
+    let success = code_bits(api, rust::enumerator(api, api.results.success));
     quote! {
         #doc
         #![allow(non_snake_case, deprecated, unsafe_op_in_unsafe_fn, unused, clippy::all)]
@@ -72,7 +73,7 @@ fn root(api: &Api) -> TokenStream {
         use tenon_runtime::mock::Mock;
 
         const PREFIX: &str = #prefix;
-        static MOCK: Mock = Mock::new(|| (&raw const exports::TABLE).cast(), #sys::#success.0);
+        static MOCK: Mock = Mock::new(|| (&raw const exports::TABLE).cast(), #sys::#success);
     }
 }
 

@@ -4,9 +4,11 @@ mod exports;
 mod tables;
 
 pub use exports::{Exports, exports};
+pub use tables::table_name;
 
 use super::Job;
 use super::manifest::{self, Dependency};
+use super::outcome::Freers;
 use super::rust::{self, ident};
 use crate::model::{Api, Layouts};
 use proc_macro2::{Literal, TokenStream};
@@ -26,10 +28,10 @@ pub fn jobs(api: &Api) -> Vec<Job<'_>> {
         rust::file("print/src/tables.rs", || index(api)),
     ];
     jobs.extend(FIXED.map(|(path, text)| rust::fixed(path, text)));
-    let layouts = Arc::new(Layouts::new(api));
+    let shared = Arc::new((Layouts::new(api), Freers::of(api)));
     jobs.extend(api.topic_ids().map(|id| {
-        let (path, layouts) = (format!("print/src/tables/{}.rs", ident(&api[id].name)), layouts.clone());
-        rust::file(path, move || tables::of_topic(api, &layouts, id))
+        let (path, shared) = (format!("print/src/tables/{}.rs", ident(&api[id].name)), shared.clone());
+        rust::file(path, move || tables::of_topic(api, &shared.0, &shared.1, id))
     }));
     jobs
 }
@@ -45,7 +47,7 @@ fn root(api: &Api) -> TokenStream {
             .map(|id| rust::enumerator(api, id));
     quote! {
         #doc
-        #![allow(non_upper_case_globals, unused_imports)]
+        #![allow(non_upper_case_globals, unused)]
 
         #[macro_use]
         mod values;
@@ -68,17 +70,22 @@ fn root(api: &Api) -> TokenStream {
 
 fn index(api: &Api) -> TokenStream {
     let topics: Vec<_> = api.topics.iter().map(|topic| ident(&topic.name)).collect();
-    let chains = tables::chains(api);
+    let (chains, results) = (tables::chains(api), table_name(api, &api[api.results.enumeration].item));
+    let naming = if api.library.is_some() { "`of_` and its name" } else { "its name" };
+    let doc =
+        rust::module_doc(&format!("A table for each enum, struct, union and function, under {naming} in C."));
     let arms = api.functions.iter().map(|function| {
-        let (id, name) = (Literal::u32_unsuffixed(function.id), ident(&function.item.c_name));
+        let (id, name) = (Literal::u32_unsuffixed(function.id), table_name(api, &function.item));
         quote!(#id => Some(&#name),)
     });
     quote! {
-        #![doc = " A table for each enum, struct, union and function, under its name in C."]
+        #doc
         #(mod #topics;)*
         #(pub use self::#topics::*;)*
         use crate::sys;
         use ::tenon_runtime::print::{Chain, Enumeration, Field, Length, Record, Shape::*};
+
+        static RETURNED_CODE: Field = Field::new("return", Enum(&#results));
 
         #chains
 

@@ -3,7 +3,8 @@
 
 use super::walk::{Checker, Walk};
 use crate::emit::expr::Scope;
-use crate::emit::rust::{self, ident};
+use crate::emit::rust::ident;
+use crate::emit::sys_path;
 use crate::model::{Api, Direction, Member, Role, Struct, Type, TypeId};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -25,14 +26,16 @@ impl Walk<'_> {
         value: &TokenStream,
         scope: &Scope,
     ) -> Option<TokenStream> {
-        if member.unchecked || member.dir != Direction::In {
+        if member.unchecked || member.dir != Direction::In || !scope.is_finished(member) {
             return None;
         }
         if let Some(tag) = &member.tagged_by {
             return self.chains_of_union(member, tag, value, scope);
         }
-        let Some(len) = &member.len else { return self.chains_of_value(&member.ty, name, value) };
-        let (check, len) = (self.chain_checker(&member.ty)?, scope.length(len));
+        let Some(len) = scope.items_at(member, value) else {
+            return self.chains_of_value(&member.ty, name, value);
+        };
+        let check = self.chain_checker(&member.ty)?;
         Some(quote!(call.each(#name, #value, #len, #check);))
     }
 
@@ -44,11 +47,13 @@ impl Walk<'_> {
         scope: &Scope,
     ) -> Option<TokenStream> {
         let mut arms = Vec::new();
-        for member in self.api.definition(&union.ty)?.fields() {
+        let id = self.api.named(&union.ty)?;
+        let inside = Scope::of_record(self.api, id, value.clone());
+        for member in self.api[id].fields() {
             let Some(when) = member.when else { continue };
-            let (when, field) = (rust::enumerator(self.api, when), ident(&member.name));
+            let (when, field) = (sys_path::enumerator(self.api, when), inside.member(&member.name));
             let name = format!("{}.{}", union.name, member.name);
-            if let Some(checks) = self.chains_of_member(member, &name, &quote!(#value.#field), scope) {
+            if let Some(checks) = self.chains_of_member(member, &name, &field, scope) {
                 arms.push(quote!(#when => { #checks }));
             }
         }
@@ -89,20 +94,20 @@ impl Walk<'_> {
         let api = self.api;
         let (tag, next) = (structure.field_with(Role::Tag)?, structure.field_with(Role::Next)?);
         let links = extensions(api, head);
-        if links.is_empty() || next.unchecked {
+        if links.is_empty() || next.unchecked || next.todo.is_some() {
             return None;
         }
         let arms: Vec<_> = links.into_iter().filter_map(|link| self.link_arm(link, tag)).collect();
-        let tag_type = rust::c_type(api, &tag.c_type());
+        let tag_type = sys_path::c_type(api, &tag.c_type());
         let check = match arms.is_empty() {
-            true => quote!(|_, _, _| {}),
-            false => quote!(|call, tag, link| match #tag_type(tag) { #(#arms)* _ => {} }),
+            true => quote!(|_, _: #tag_type, _| {}),
+            false => quote!(|call, tag: #tag_type, link| match tag { #(#arms)* _ => {} }),
         };
         let name = &next.name;
-        let (head, tag, next) = (ident(&api[head].item.c_name), ident(&tag.name), ident(name));
+        let (head, tag, next) = (sys_path::item(api, &api[head].item.c_name), ident(&tag.name), ident(name));
         Some(quote! {
             let link = Link { tag: offset_of!(#head, #tag), next: offset_of!(#head, #next) };
-            call.chain(#name, it.#next, link, #check);
+            call.chain(#name, it.#next as _, link, #check);
         })
     }
 
@@ -112,14 +117,14 @@ impl Walk<'_> {
         let structure = api[id].as_struct()?;
         let when = structure.tag.filter(|when| api.named(&tag.ty) == Some(when.enumeration))?;
         let fields = self.function(Checker::Fields(id));
-        let chains = self.chains(&structure.fields, &Scope::of_fields(api, &structure.fields, quote!(it)));
+        let chains = self.chains(&structure.fields, &Scope::of_record(api, id, quote!(it)).in_layer());
         let check = if chains.is_empty() {
             fields?
         } else {
-            let (name, fields) = (ident(&api[id].item.c_name), fields.into_iter());
+            let (name, fields) = (sys_path::item(api, &api[id].item.c_name), fields.into_iter());
             quote!(|call, it: &#name| { #(#fields(call, it);)* #chains })
         };
-        let when = rust::enumerator(api, when);
+        let when = sys_path::enumerator(api, when);
         Some(quote!(#when => call.inside("", link.cast(), #check),))
     }
 }

@@ -4,6 +4,7 @@ use super::effects::{self, Effects};
 use super::walk::Walk;
 use crate::emit::dispatch::guarded;
 use crate::emit::expr::Scope;
+use crate::emit::outcome::{self, Freers, code_bits, code_of_bits};
 use crate::emit::rust::{self, c_type, ident};
 use crate::model::{Api, Direction, Function, Role, TopicId, Type};
 use proc_macro2::TokenStream;
@@ -16,7 +17,7 @@ const TAKEN: &[&str] = &[
     "taken",
     "spare",
     "is_needed",
-    "value",
+    "result",
     "message",
     "code",
     "it",
@@ -27,10 +28,10 @@ const TAKEN: &[&str] = &[
     "VALIDATOR",
 ];
 
-pub fn of_topic(walk: &mut Walk, topic: TopicId) -> TokenStream {
+pub fn of_topic(walk: &mut Walk, freers: &Freers, topic: TopicId) -> TokenStream {
     let api = walk.api;
     let names = super::functions(api, topic).map(|function| ident(&function.item.c_name));
-    let definitions = super::functions(api, topic).map(|function| definition(walk, function));
+    let definitions = super::functions(api, topic).map(|function| definition(walk, freers, function));
     let doc = rust::module_doc(&api[topic].doc);
     quote! {
         #doc
@@ -44,7 +45,7 @@ pub fn of_topic(walk: &mut Walk, topic: TopicId) -> TokenStream {
     }
 }
 
-fn definition(walk: &mut Walk, function: &Function) -> TokenStream {
+fn definition(walk: &mut Walk, freers: &Freers, function: &Function) -> TokenStream {
     let api = walk.api;
     let scope = Scope::of_params(api, &function.params, TAKEN);
     let (text, name) = (&function.item.c_name, ident(&function.item.c_name));
@@ -54,19 +55,25 @@ fn definition(walk: &mut Walk, function: &Function) -> TokenStream {
 
     let checks = walk.members(&function.params, &function.rules, &scope);
     let chains = walk.chains(&function.params, &scope);
-    let Effects { before, after } = effects::of(api, function, &scope);
+    let Effects { before, after } = effects::of(api, freers, function, &scope);
     let after = (!after.is_empty()).then(|| quote!(if let Some(outcome) = call.outcome() { #after }));
     let next = quote!(NEXT.#name.get()(#(#args),*));
+    let code = code_of_bits(api, quote!(call.result()));
     let (run, end) = if !function.returns_result(api) {
-        (quote!(let value = if call.proceeds() { #next } else { core::mem::zeroed() };), quote!(value))
+        (quote!(let result = if call.proceeds() { #next } else { core::mem::zeroed() };), quote!(result))
     } else if function.role == Some(Role::LastError) {
         let own = own_last_error(api, function, &scope);
-        (quote!(if call.proceeds() { #own return #next; }), quote!(#returns(call.result())))
+        (quote!(if call.proceeds() { #own return #next; }), code)
     } else {
-        (
-            quote!(if call.is_done() { return #next; } if call.proceeds() { call.returned(#next.0); }),
-            quote!(#returns(call.result())),
-        )
+        let (bits, succeeded) = (code_bits(api, quote!(result)), outcome::succeeded(api, function, &scope));
+        let run = quote! {
+            if call.is_done() { return #next; }
+            if call.proceeds() {
+                let result = #next;
+                call.returned(#bits, #succeeded);
+            }
+        };
+        (run, code)
     };
     let returns = returns.iter();
     let body = quote! {
@@ -90,7 +97,7 @@ fn definition(walk: &mut Walk, function: &Function) -> TokenStream {
 
 /// No adapter has heard of a call that was refused, so the layer tells of it itself.
 fn own_last_error(api: &Api, function: &Function, scope: &Scope) -> TokenStream {
-    let outputs = function.params.iter().filter(|param| param.dir != Direction::In && param.len.is_none());
+    let outputs = function.params.iter().filter(|param| param.dir != Direction::In && !param.is_array());
     let writes = outputs.filter_map(|param| {
         let value = match api.unaliased(&param.ty) {
             Type::String => quote!(message),

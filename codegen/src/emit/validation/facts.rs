@@ -1,8 +1,9 @@
 //! What the checks look up: the kinds of handle, the values of enums, and which queries answer with handles.
 
 use super::code;
+use crate::emit::outcome::{is_counted, is_owned};
 use crate::emit::rust::{self, ident};
-use crate::model::{Api, Direction, Enum, Function, Member, Returns, Type, TypeId};
+use crate::model::{Api, Direction, Enum, Function, Member, Type, TypeId};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use std::collections::{BTreeMap, BTreeSet};
@@ -43,9 +44,17 @@ fn followed_kinds(api: &Api) -> BTreeSet<TypeId> {
         let fields =
             outputs().filter_map(|param| api.definition(&param.ty)).flat_map(|record| record.fields());
         unseen.extend(fields.filter_map(|field| api.handle_kind(&field.ty)));
-        if let Some(Returns::Value(ty)) = &function.returns {
-            unseen.extend(api.handle_kind(ty));
+        for member in function.members().filter(|member| member.todo.is_some()) {
+            unseen.extend(api.innermost(&member.ty));
         }
+        if let Some(returned) = &function.returned {
+            let is_seen = is_counted(returned) && !returned.is_indirect() && function.passes_layers(api);
+            if is_seen { &mut seen } else { &mut unseen }.extend(api.handle_kind(&returned.ty));
+        }
+    }
+    for callback in api.types.iter().filter_map(|definition| definition.as_callback()) {
+        let given = callback.params.iter().filter(|param| is_owned(param));
+        unseen.extend(given.filter_map(|param| api.handle_kind(&param.ty)));
     }
     &seen - &unseen
 }
@@ -58,7 +67,7 @@ pub fn query<'a>(api: &Api, function: &'a Function, answer: &Member) -> Option<(
 }
 
 /// The queries that answer with each kind of handle.
-fn handle_answers(api: &Api, queries: &Enum) -> BTreeMap<TypeId, Vec<String>> {
+pub fn handle_answers(api: &Api, queries: &Enum) -> BTreeMap<TypeId, Vec<String>> {
     let mut by_kind = BTreeMap::<_, Vec<_>>::new();
     for query in queries.values.iter().filter(|query| !query.derived) {
         let item = match query.answer.as_ref().map(|answer| api.unaliased(answer)) {
@@ -97,11 +106,13 @@ pub fn answers(api: &Api) -> TokenStream {
 pub fn enums(api: &Api) -> TokenStream {
     let constants = api.types.iter().filter_map(|definition| {
         let enumeration = definition.as_enum().filter(|enumeration| enumeration.flags.is_none())?;
-        let values: BTreeSet<_> = enumeration.values.iter().map(|value| value.value as u32).collect();
+        let values: BTreeSet<_> = enumeration.values.iter().map(|value| enumeration.number(value)).collect();
         let values: Vec<_> = values.into_iter().collect();
         let ranges = values.chunk_by(|low, high| high - low == 1).map(|run| {
-            let number =
-                |value| if value < 0x1000 { Literal::u32_unsuffixed(value) } else { rust::hex(value) };
+            let number = |value| match u32::try_from(value) {
+                Ok(large @ 0x1000..) => rust::hex(large),
+                _ => Literal::i128_unsuffixed(value),
+            };
             let (first, last) = (number(run[0]), number(run[run.len() - 1]));
             quote!(#first..=#last)
         });

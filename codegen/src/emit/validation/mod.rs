@@ -7,13 +7,15 @@ mod facts;
 mod hooks;
 mod walk;
 
+use super::outcome::{Freers, code_bits};
 use super::rust::{self, ident};
-use super::{Job, formulas};
+use super::{Job, formulas, sys_path};
 use crate::model::{Api, EnumeratorId, Function, TopicId};
+pub(super) use facts::{enums, handle_answers};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use std::sync::Arc;
-use walk::Walk;
+pub(super) use walk::{Checked, Walk};
 
 pub fn jobs(api: &Api) -> Vec<Job<'_>> {
     let path = |name: &str| format!("layers/src/validation/{name}.rs");
@@ -26,14 +28,17 @@ pub fn jobs(api: &Api) -> Vec<Job<'_>> {
         }),
         rust::file(path("kinds"), || facts::kinds(api)),
         rust::file(path("hooks"), || hooks::definition(api)),
-        rust::file(path("records"), || Walk::records(api).1),
+        rust::file(path("records"), || Walk::records(api, None).1),
         rust::file(path("topics"), || topic_list(api)),
     ];
-    let checked = Arc::new(Walk::records(api).0);
+    let checked = Arc::new(Walk::records(api, None).0);
+    let freers = Arc::new(Freers::of(api));
     jobs.extend(topics(api).map(|id| {
-        let checked = Arc::clone(&checked);
+        let (checked, freers) = (Arc::clone(&checked), Arc::clone(&freers));
         let path = path(&format!("topics/{}", ident(&api[id].name)));
-        rust::file(path, move || entry_points::of_topic(&mut Walk::new(api, (*checked).clone()), id))
+        rust::file(path, move || {
+            entry_points::of_topic(&mut Walk::new(api, (*checked).clone(), None), &freers, id)
+        })
     }));
     jobs
 }
@@ -48,8 +53,7 @@ fn topics(api: &Api) -> impl Iterator<Item = TopicId> {
 
 /// A result, as the number that the runtime takes.
 fn code(api: &Api, result: EnumeratorId) -> TokenStream {
-    let result = rust::enumerator(api, result);
-    quote!(#result.0)
+    code_bits(api, sys_path::enumerator(api, result))
 }
 
 /// The loader's export by which a binding tells the leak check of a reference that it keeps for good.

@@ -2,11 +2,14 @@
 
 use super::{code, facts, hooks};
 use crate::emit::expr::Scope;
-use crate::emit::rust::{self, ident};
-use crate::model::{Api, Direction, EnumeratorId, Member, Ownership, Rule, Type, TypeId, TypeKind};
+use crate::emit::interposer::Resources;
+use crate::emit::rust::ident;
+use crate::emit::sys_path;
+use crate::model::{Api, Direction, Enum, EnumeratorId, Member, Ownership, Rule, Type, TypeId, TypeKind};
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// A function that checks a struct.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +25,8 @@ pub type Checked = BTreeMap<Checker, bool>;
 
 pub struct Walk<'a> {
     pub api: &'a Api,
+    /// What is counted of an existing library's. `None` for an API with adapters.
+    library: Option<Arc<Resources>>,
     checked: Checked,
     definitions: Vec<(Checker, TokenStream)>,
 }
@@ -34,13 +39,13 @@ enum Null {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(api: &'a Api, checked: Checked) -> Self {
-        Self { api, checked, definitions: Vec::new() }
+    pub fn new(api: &'a Api, checked: Checked, library: Option<Arc<Resources>>) -> Self {
+        Self { api, library, checked, definitions: Vec::new() }
     }
 
     /// The module of the functions that check structs.
-    pub fn records(api: &'a Api) -> (Checked, TokenStream) {
-        let mut walk = Self::new(api, Checked::new());
+    pub fn records(api: &'a Api, library: Option<Arc<Resources>>) -> (Checked, TokenStream) {
+        let mut walk = Self::new(api, Checked::new(), library);
         for id in api.type_ids().filter(|&id| api[id].as_struct().is_some()) {
             walk.function(Checker::Fields(id));
             walk.function(Checker::Chains(id));
@@ -68,13 +73,13 @@ impl<'a> Walk<'a> {
         for member in members.iter().filter(|member| member.role.is_none()) {
             checks.extend(self.member(member, &member.name, &scope.member(&member.name), scope));
         }
-        checks.extend(rules.iter().map(|rule| {
-            let (result, text) = (rust::enumerator(self.api, rule.result), &rule.text);
+        checks.extend(rules.iter().filter(|rule| scope.can_evaluate(&rule.condition)).map(|rule| {
+            let (result, text) = (sys_path::enumerator(self.api, rule.result), &rule.text);
             let (condition, operands) = (scope.condition(&rule.condition), scope.operands(&rule.condition));
             quote!(refuse_if!(call, #result, #text, #condition; #(#operands),*);)
         }));
         let uses_addresses = !only_names_addresses(self.api, members);
-        for object in members.iter().filter(|member| !member.unchecked) {
+        for object in members.iter().filter(|member| !member.unchecked && scope.is_finished(member)) {
             let (name, value) = (&object.name, scope.member(&object.name));
             if uses_addresses {
                 checks.extend(self.used_address(object, name, &value, scope));
@@ -82,12 +87,14 @@ impl<'a> Walk<'a> {
             let is_plain_address = !object.is_indirect() && object.held_address(self.api).is_none();
             if let Some(extent) = &object.extent
                 && is_plain_address
-                && extent.answers().is_empty()
+                && scope.can_evaluate(extent)
             {
-                let extent = scope.int(extent);
-                checks.extend(quote!(call.extent(#name, #value.addr(), || Some(#extent));));
+                checks.extend(self.extent(name, &value, scope.int(extent)));
             }
-            if let Some(bounds) = &object.bounds {
+            // No loader is there to make such a check for an existing library.
+            if let Some(bounds) = &object.bounds
+                && self.library.is_none()
+            {
                 let hook = hooks::Use { object, bounds, siblings: members }.call(self.api, scope, &value);
                 checks.extend(quote!(call.bounds(#name, #value.addr(), || #hook);));
             }
@@ -95,8 +102,16 @@ impl<'a> Walk<'a> {
         checks
     }
 
+    fn extent(&self, name: &str, address: &TokenStream, extent: TokenStream) -> Option<TokenStream> {
+        let Some(resources) = &self.library else {
+            return Some(quote!(call.extent(#name, #address.addr(), || Some(#extent));));
+        };
+        let memory = resources.memory(self.api)?;
+        Some(quote!(call.spans(#name, #address.addr(), #memory, || Some(#extent));))
+    }
+
     fn member(&mut self, member: &Member, name: &str, value: &TokenStream, scope: &Scope) -> TokenStream {
-        if member.unchecked {
+        if member.unchecked || !scope.is_finished(member) {
             return TokenStream::new();
         }
         if let Some(tag) = &member.tagged_by {
@@ -107,11 +122,11 @@ impl<'a> Walk<'a> {
             return self.value(&member.ty, name, value, null);
         }
         let is_null = quote!(#value.is_null());
-        let Some(len) = &member.len else { return self.required(name, is_null, null) };
-        let len = scope.length(len);
+        let Some(len) = scope.items_at(member, value) else { return self.required(name, is_null, null) };
         let mut checks = match (member.optional, member.on_null) {
-            // A union has no way to say that its array may be empty.
-            (false, _) if member.when.is_some() => {
+            _ if member.len.is_none() => self.required(name, is_null, null),
+            // A union has no way to say that its array may be empty, and in C an empty one may be null.
+            (false, _) if member.when.is_some() || self.library.is_some() => {
                 self.required(name, quote!(#is_null && #len != 0), Null::Refused(None))
             }
             (false, _) => self.required(name, is_null, Null::Refused(None)),
@@ -131,14 +146,17 @@ impl<'a> Walk<'a> {
 
     /// The member of a union that its tag selects.
     fn selected(&mut self, union: &Member, tag: &str, value: &TokenStream, scope: &Scope) -> TokenStream {
-        let members = self.api.definition(&union.ty).map_or(&[][..], |definition| definition.fields());
-        let arms: Vec<_> = members
+        let Some(id) = self.api.named(&union.ty) else { return TokenStream::new() };
+        let inside = Scope::of_record(self.api, id, value.clone());
+        let arms: Vec<_> = self.api[id]
+            .fields()
             .iter()
             .filter_map(|member| {
-                let (when, field) = (rust::enumerator(self.api, member.when?), ident(&member.name));
+                let (when, field) =
+                    (sys_path::enumerator(self.api, member.when?), inside.member(&member.name));
                 let name = format!("{}.{}", union.name, member.name);
-                let mut checks = self.member(member, &name, &quote!(#value.#field), scope);
-                checks.extend(self.used_address(member, &name, &quote!(#value.#field), scope));
+                let mut checks = self.member(member, &name, &field, scope);
+                checks.extend(self.used_address(member, &name, &field, scope));
                 (!checks.is_empty()).then(|| quote!(#when => { #checks }))
             })
             .collect();
@@ -155,11 +173,12 @@ impl<'a> Walk<'a> {
         scope: &Scope,
     ) -> Option<TokenStream> {
         let is_used = member.dir == Direction::In && member.owns != Ownership::Release && !member.unchecked;
-        if !is_used || !is_address(self.api, member) {
+        // What an existing library has freed may rightly come to hold anything.
+        if !is_used || !is_address(self.api, member) || !scope.is_finished(member) || self.library.is_some() {
             return None;
         }
         let check = ident(if member.extent.is_some() { "address" } else { "address_or_end" });
-        Some(match member.len.as_ref().map(|len| scope.length(len)) {
+        Some(match scope.items_at(member, value) {
             Some(len) => quote!(call.each(#name, #value, #len, |call, it| call.#check("", it.addr()));),
             None => quote!(call.#check(#name, #value.addr());),
         })
@@ -180,6 +199,8 @@ impl<'a> Walk<'a> {
         let api = self.api;
         let is_null = quote!(#value.is_null());
         match api.unaliased(ty) {
+            // User data may be anything.
+            Type::Opaque { .. } if self.library.is_some() => TokenStream::new(),
             Type::String | Type::Address { .. } | Type::Opaque { .. } => self.required(name, is_null, null),
             Type::Pointer { to, .. } => {
                 let required = self.required(name, is_null, null);
@@ -192,6 +213,12 @@ impl<'a> Walk<'a> {
                 quote!(#(call.each(#name, #value.as_ptr(), #len, #check);)*)
             }
             Type::Named(id) => match &api[*id].kind {
+                TypeKind::Handle(_) if let Some(resources) = &self.library => {
+                    let (required, resource) =
+                        (self.required(name, is_null, null), resources.of_type(api, ty));
+                    let resource = resource.into_iter();
+                    quote!(#required #(call.uses(#name, #value.addr(), #resource);)*)
+                }
                 TypeKind::Handle(_) => {
                     let kind = facts::kind(api, *id);
                     if let Null::Refused(None) = null {
@@ -200,16 +227,7 @@ impl<'a> Walk<'a> {
                     let required = self.required(name, is_null, null);
                     quote!(#required call.optional_handle(#name, #value.addr(), #kind);)
                 }
-                TypeKind::Enum(enumeration) => match &enumeration.flags {
-                    Some(flags) => {
-                        let mask = ident(&flags.mask_c_name);
-                        quote!(call.flags(#name, #value.0, #mask);)
-                    }
-                    None => {
-                        let values = ident(&api[*id].item.c_name);
-                        quote!(call.enumerator(#name, #value.0, &enums::#values);)
-                    }
-                },
+                TypeKind::Enum(enumeration) => self.enumeration(*id, enumeration, name, value),
                 TypeKind::Callback(_) => self.required(name, quote!(#value.is_none()), null),
                 TypeKind::Struct(_) => {
                     let check = self.function(Checker::Fields(*id)).into_iter();
@@ -219,6 +237,20 @@ impl<'a> Walk<'a> {
             },
             Type::Primitive(_) | Type::Bytes | Type::List(_) => TokenStream::new(),
         }
+    }
+
+    fn enumeration(&self, id: TypeId, enumeration: &Enum, name: &str, value: &TokenStream) -> TokenStream {
+        if let Some(flags) = &enumeration.flags {
+            let refused = !flags.accepted_bits & enumeration.repr.mask();
+            let refused: Literal = format!("{refused:#x}").parse().expect("a number is a literal");
+            return quote!(call.flags(#name, #value.0 as u64, #refused););
+        }
+        // Asking is how a program finds out which queries a library knows, and it may know more than the spec.
+        if self.library.is_some() && (enumeration.is_query() || enumeration.values.is_empty()) {
+            return TokenStream::new();
+        }
+        let values = ident(&self.api[id].item.c_name);
+        quote!(call.enumerator(#name, #value.0, &enums::#values);)
     }
 
     /// A function or a closure that checks a `&T`, if there is anything to check.
@@ -233,10 +265,11 @@ impl<'a> Walk<'a> {
     /// The path of `checker`, which is defined the first time that it is asked for.
     pub(super) fn function(&mut self, checker: Checker) -> Option<TokenStream> {
         let (api, Checker::Fields(id) | Checker::Chains(id)) = (self.api, checker);
-        let (name, structure) = (ident(&api[id].item.c_name), api[id].as_struct()?);
+        let (c_name, structure) = (&api[id].item.c_name, api[id].as_struct()?);
+        let name = if self.library.is_some() { format_ident!("of_{c_name}") } else { ident(c_name) };
         if !self.checked.contains_key(&checker) {
             self.checked.insert(checker, false);
-            let scope = Scope::of_fields(api, &structure.fields, quote!(it));
+            let scope = Scope::of_record(api, id, quote!(it)).in_layer();
             let body = match checker {
                 Checker::Fields(_) => self.members(&structure.fields, &structure.rules, &scope),
                 Checker::Chains(_) => {
@@ -246,7 +279,8 @@ impl<'a> Walk<'a> {
                 }
             };
             if !body.is_empty() {
-                let definition = quote!(#[inline] pub fn #name<const EXPLAINS: bool>(call: &mut Call<EXPLAINS>, it: &#name) { unsafe { #body } });
+                let ty = sys_path::item(api, c_name);
+                let definition = quote!(#[inline] pub fn #name<const EXPLAINS: bool>(call: &mut Call<EXPLAINS>, it: &#ty) { unsafe { #body } });
                 self.definitions.push((checker, definition));
                 self.checked.insert(checker, true);
             }

@@ -48,7 +48,7 @@ unsafe extern "C" fn urAdapterGet(
             let block = block![NumEntries, phAdapters, pNumAdapters];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urAdapterGet.get()(NumEntries, phAdapters, pNumAdapters);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -69,7 +69,7 @@ unsafe extern "C" fn urAdapterRelease(mut hAdapter: ur_adapter_handle_t) -> ur_r
             let block = block![hAdapter];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urAdapterRelease.get()(hAdapter);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -90,7 +90,7 @@ unsafe extern "C" fn urAdapterRetain(mut hAdapter: ur_adapter_handle_t) -> ur_re
             let block = block![hAdapter];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urAdapterRetain.get()(hAdapter);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -115,7 +115,7 @@ unsafe extern "C" fn urAdapterGetLastError(
             let block = block![hAdapter, ppMessage, pError];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urAdapterGetLastError.get()(hAdapter, ppMessage, pError);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -144,7 +144,7 @@ unsafe extern "C" fn urAdapterGetInfo(
             let result = NEXT
                 .urAdapterGetInfo
                 .get()(hAdapter, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -172,7 +172,7 @@ unsafe extern "C" fn urAdapterSetLoggerCallback(
             let result = NEXT
                 .urAdapterSetLoggerCallback
                 .get()(hAdapter, pfnLoggerCallback, pUserData, level);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -196,7 +196,7 @@ unsafe extern "C" fn urAdapterSetLoggerCallbackLevel(
             let block = block![hAdapter, level];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urAdapterSetLoggerCallbackLevel.get()(hAdapter, level);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

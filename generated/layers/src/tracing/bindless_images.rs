@@ -104,7 +104,7 @@ unsafe extern "C" fn urUSMPitchedAllocExp(
                 pResultPitch,
             );
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -133,7 +133,7 @@ unsafe extern "C" fn urBindlessImagesImageAllocateExp(
             let result = NEXT
                 .urBindlessImagesImageAllocateExp
                 .get()(hContext, hDevice, pImageFormat, pImageDesc, phImageMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -160,7 +160,7 @@ unsafe extern "C" fn urBindlessImagesImageFreeExp(
             let result = NEXT
                 .urBindlessImagesImageFreeExp
                 .get()(hContext, hDevice, hImageMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -189,7 +189,7 @@ unsafe extern "C" fn urBindlessImagesMipmapGetLevelExp(
             let result = NEXT
                 .urBindlessImagesMipmapGetLevelExp
                 .get()(hContext, hDevice, hImageMem, mipmapLevel, phImageMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -216,7 +216,7 @@ unsafe extern "C" fn urBindlessImagesMipmapFreeExp(
             let result = NEXT
                 .urBindlessImagesMipmapFreeExp
                 .get()(hContext, hDevice, hMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -245,7 +245,7 @@ unsafe extern "C" fn urBindlessImagesImageGetInfoExp(
             let result = NEXT
                 .urBindlessImagesImageGetInfoExp
                 .get()(hContext, hImageMem, propName, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -277,7 +277,7 @@ unsafe extern "C" fn urBindlessImagesUnsampledImageCreateExp(
             let result = NEXT
                 .urBindlessImagesUnsampledImageCreateExp
                 .get()(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -304,7 +304,7 @@ unsafe extern "C" fn urBindlessImagesUnsampledImageHandleDestroyExp(
             let result = NEXT
                 .urBindlessImagesUnsampledImageHandleDestroyExp
                 .get()(hContext, hDevice, hImage);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -346,7 +346,7 @@ unsafe extern "C" fn urBindlessImagesSampledImageCreateExp(
                 pSamplerDesc,
                 phImage,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -373,7 +373,7 @@ unsafe extern "C" fn urBindlessImagesSampledImageHandleDestroyExp(
             let result = NEXT
                 .urBindlessImagesSampledImageHandleDestroyExp
                 .get()(hContext, hDevice, hImage);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -431,7 +431,8 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memcpy,
@@ -481,7 +482,7 @@ unsafe extern "C" fn urBindlessImagesGetImageMemoryHandleTypeSupportExp(
                 imageMemHandleType,
                 pSupportedRet,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -521,7 +522,7 @@ unsafe extern "C" fn urBindlessImagesGetImageUnsampledHandleSupportExp(
                 imageMemHandleType,
                 pSupportedRet,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -561,7 +562,7 @@ unsafe extern "C" fn urBindlessImagesGetImageSampledHandleSupportExp(
                 imageMemHandleType,
                 pSupportedRet,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

@@ -55,7 +55,7 @@ unsafe extern "C" fn urCommandBufferCreateExp(
             let result = NEXT
                 .urCommandBufferCreateExp
                 .get()(hContext, hDevice, pCommandBufferDesc, phCommandBuffer);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -78,7 +78,7 @@ unsafe extern "C" fn urCommandBufferRetainExp(
             let block = block![hCommandBuffer];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urCommandBufferRetainExp.get()(hCommandBuffer);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -101,7 +101,7 @@ unsafe extern "C" fn urCommandBufferReleaseExp(
             let block = block![hCommandBuffer];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urCommandBufferReleaseExp.get()(hCommandBuffer);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -124,7 +124,7 @@ unsafe extern "C" fn urCommandBufferFinalizeExp(
             let block = block![hCommandBuffer];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urCommandBufferFinalizeExp.get()(hCommandBuffer);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -164,7 +164,8 @@ unsafe extern "C" fn urEnqueueCommandBufferExp(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Other,
@@ -205,7 +206,7 @@ unsafe extern "C" fn urCommandBufferGetInfoExp(
             let result = NEXT
                 .urCommandBufferGetInfoExp
                 .get()(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -231,7 +232,7 @@ unsafe extern "C" fn urCommandBufferGetNativeHandleExp(
             let result = NEXT
                 .urCommandBufferGetNativeHandleExp
                 .get()(hCommandBuffer, phNativeCommandBuffer);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -273,7 +274,7 @@ unsafe extern "C" fn urCommandBufferAppendNativeCommandExp(
                 pSyncPointWaitList,
                 pSyncPoint,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

@@ -110,7 +110,7 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp(
                 phEvent,
                 phCommand,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -174,7 +174,7 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp(
                 phEvent,
                 phCommand,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -225,7 +225,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp(
                 phEvent,
                 phCommand,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -278,7 +278,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp(
                 phEvent,
                 phCommand,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -329,7 +329,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp(
                 phEvent,
                 phCommand,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -380,7 +380,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp(
                 phEvent,
                 phCommand,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -435,7 +435,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp(
                 phEvent,
                 phCommand,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -488,7 +488,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp(
                 phEvent,
                 phCommand,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -541,7 +541,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp(
                 phEvent,
                 phCommand,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -605,7 +605,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp(
                 phEvent,
                 phCommand,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -669,7 +669,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp(
                 phEvent,
                 phCommand,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -733,7 +733,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp(
                 phEvent,
                 phCommand,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -788,7 +788,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp(
                 phEvent,
                 phCommand,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

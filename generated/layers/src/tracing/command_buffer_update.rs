@@ -39,7 +39,7 @@ unsafe extern "C" fn urCommandBufferUpdateKernelLaunchExp(
             let result = NEXT
                 .urCommandBufferUpdateKernelLaunchExp
                 .get()(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -65,7 +65,7 @@ unsafe extern "C" fn urCommandBufferUpdateSignalEventExp(
             let result = NEXT
                 .urCommandBufferUpdateSignalEventExp
                 .get()(hCommand, phSignalEvent);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -92,7 +92,7 @@ unsafe extern "C" fn urCommandBufferUpdateWaitEventsExp(
             let result = NEXT
                 .urCommandBufferUpdateWaitEventsExp
                 .get()(hCommand, numEventsInWaitList, phEventWaitList);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

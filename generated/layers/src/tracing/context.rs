@@ -51,7 +51,7 @@ unsafe extern "C" fn urContextCreate(
             let result = NEXT
                 .urContextCreate
                 .get()(DeviceCount, phDevices, pProperties, phContext);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -72,7 +72,7 @@ unsafe extern "C" fn urContextRetain(mut hContext: ur_context_handle_t) -> ur_re
             let block = block![hContext];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urContextRetain.get()(hContext);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -93,7 +93,7 @@ unsafe extern "C" fn urContextRelease(mut hContext: ur_context_handle_t) -> ur_r
             let block = block![hContext];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urContextRelease.get()(hContext);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -122,7 +122,7 @@ unsafe extern "C" fn urContextGetInfo(
             let result = NEXT
                 .urContextGetInfo
                 .get()(hContext, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -146,7 +146,7 @@ unsafe extern "C" fn urContextGetNativeHandle(
             let block = block![hContext, phNativeContext];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urContextGetNativeHandle.get()(hContext, phNativeContext);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -185,7 +185,7 @@ unsafe extern "C" fn urContextCreateWithNativeHandle(
                 pProperties,
                 phContext,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -212,7 +212,7 @@ unsafe extern "C" fn urContextSetExtendedDeleter(
             let result = NEXT
                 .urContextSetExtendedDeleter
                 .get()(hContext, pfnDeleter, pUserData);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

@@ -66,7 +66,7 @@ unsafe extern "C" fn urDeviceGet(
             let result = NEXT
                 .urDeviceGet
                 .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -97,7 +97,7 @@ unsafe extern "C" fn urDeviceGetSelected(
             let result = NEXT
                 .urDeviceGetSelected
                 .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -126,7 +126,7 @@ unsafe extern "C" fn urDeviceGetInfo(
             let result = NEXT
                 .urDeviceGetInfo
                 .get()(hDevice, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -147,7 +147,7 @@ unsafe extern "C" fn urDeviceRetain(mut hDevice: ur_device_handle_t) -> ur_resul
             let block = block![hDevice];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urDeviceRetain.get()(hDevice);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -168,7 +168,7 @@ unsafe extern "C" fn urDeviceRelease(mut hDevice: ur_device_handle_t) -> ur_resu
             let block = block![hDevice];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urDeviceRelease.get()(hDevice);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -199,7 +199,7 @@ unsafe extern "C" fn urDevicePartition(
             let result = NEXT
                 .urDevicePartition
                 .get()(hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -227,7 +227,7 @@ unsafe extern "C" fn urDeviceSelectBinary(
             let result = NEXT
                 .urDeviceSelectBinary
                 .get()(hDevice, pBinaries, NumBinaries, pSelectedBinary);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -251,7 +251,7 @@ unsafe extern "C" fn urDeviceGetNativeHandle(
             let block = block![hDevice, phNativeDevice];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urDeviceGetNativeHandle.get()(hDevice, phNativeDevice);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -279,7 +279,7 @@ unsafe extern "C" fn urDeviceCreateWithNativeHandle(
             let result = NEXT
                 .urDeviceCreateWithNativeHandle
                 .get()(hNativeDevice, hAdapter, pProperties, phDevice);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -306,7 +306,7 @@ unsafe extern "C" fn urDeviceGetGlobalTimestamps(
             let result = NEXT
                 .urDeviceGetGlobalTimestamps
                 .get()(hDevice, pDeviceTimestamp, pHostTimestamp);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -327,7 +327,7 @@ unsafe extern "C" fn urDeviceWaitExp(mut hDevice: ur_device_handle_t) -> ur_resu
             let block = block![hDevice];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urDeviceWaitExp.get()(hDevice);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

@@ -48,7 +48,7 @@ unsafe extern "C" fn urEnqueueEventsWait(
             let result = NEXT
                 .urEnqueueEventsWait
                 .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -76,7 +76,7 @@ unsafe extern "C" fn urEnqueueEventsWaitWithBarrier(
             let result = NEXT
                 .urEnqueueEventsWaitWithBarrier
                 .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -113,7 +113,7 @@ unsafe extern "C" fn urEnqueueEventsWaitWithBarrierExt(
                 phEventWaitList,
                 phEvent,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -144,7 +144,7 @@ unsafe extern "C" fn urEnqueueTimestampRecordingExp(
             let result = NEXT
                 .urEnqueueTimestampRecordingExp
                 .get()(hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -189,7 +189,8 @@ unsafe extern "C" fn urEnqueueHostTaskExp(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Other,
@@ -248,7 +249,8 @@ unsafe extern "C" fn urEnqueueNativeCommandExp(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Other,

@@ -79,7 +79,8 @@ unsafe extern "C" fn urEnqueueMemBufferRead(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memcpy,
@@ -145,7 +146,8 @@ unsafe extern "C" fn urEnqueueMemBufferWrite(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memcpy,
@@ -211,7 +213,8 @@ unsafe extern "C" fn urEnqueueMemBufferCopy(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memcpy,
@@ -288,7 +291,8 @@ unsafe extern "C" fn urEnqueueMemBufferReadRect(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memcpy,
@@ -372,7 +376,8 @@ unsafe extern "C" fn urEnqueueMemBufferWriteRect(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memcpy,
@@ -454,7 +459,8 @@ unsafe extern "C" fn urEnqueueMemBufferCopyRect(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memcpy,
@@ -527,7 +533,8 @@ unsafe extern "C" fn urEnqueueMemBufferFill(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memset,
@@ -588,7 +595,8 @@ unsafe extern "C" fn urEnqueueMemBufferMap(
                 ppRetMap,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Other,
@@ -640,7 +648,8 @@ unsafe extern "C" fn urEnqueueMemUnmap(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Other,

@@ -64,7 +64,8 @@ unsafe extern "C" fn urEnqueueMemImageRead(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memcpy,
@@ -133,7 +134,8 @@ unsafe extern "C" fn urEnqueueMemImageWrite(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memcpy,
@@ -198,7 +200,8 @@ unsafe extern "C" fn urEnqueueMemImageCopy(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memcpy,

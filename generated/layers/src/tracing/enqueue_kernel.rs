@@ -61,7 +61,8 @@ unsafe extern "C" fn urEnqueueKernelLaunchWithArgsExp(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Kernel,

@@ -65,7 +65,8 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memcpy,
@@ -132,7 +133,8 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memcpy,
@@ -197,7 +199,8 @@ unsafe extern "C" fn urEnqueueReadHostPipe(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memcpy,
@@ -262,7 +265,8 @@ unsafe extern "C" fn urEnqueueWriteHostPipe(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memcpy,

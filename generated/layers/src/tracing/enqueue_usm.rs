@@ -67,7 +67,8 @@ unsafe extern "C" fn urEnqueueUSMMemcpy(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memcpy,
@@ -137,7 +138,8 @@ unsafe extern "C" fn urEnqueueUSMMemcpy2D(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memcpy,
@@ -204,7 +206,8 @@ unsafe extern "C" fn urEnqueueUSMFill(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memset,
@@ -265,7 +268,8 @@ unsafe extern "C" fn urEnqueueUSMFill2D(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Memset,
@@ -327,7 +331,8 @@ unsafe extern "C" fn urEnqueueUSMPrefetch(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Other,
@@ -366,7 +371,7 @@ unsafe extern "C" fn urEnqueueUSMAdvise(
             let result = NEXT
                 .urEnqueueUSMAdvise
                 .get()(hQueue, pMem, size, advice, phEvent);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

@@ -53,7 +53,7 @@ unsafe extern "C" fn urEventWait(
             let block = block![numEvents, phEventWaitList];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urEventWait.get()(numEvents, phEventWaitList);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -74,7 +74,7 @@ unsafe extern "C" fn urEventRetain(mut hEvent: ur_event_handle_t) -> ur_result_t
             let block = block![hEvent];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urEventRetain.get()(hEvent);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -95,7 +95,7 @@ unsafe extern "C" fn urEventRelease(mut hEvent: ur_event_handle_t) -> ur_result_
             let block = block![hEvent];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urEventRelease.get()(hEvent);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -124,7 +124,7 @@ unsafe extern "C" fn urEventGetInfo(
             let result = NEXT
                 .urEventGetInfo
                 .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -153,7 +153,7 @@ unsafe extern "C" fn urEventGetProfilingInfo(
             let result = NEXT
                 .urEventGetProfilingInfo
                 .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -181,7 +181,7 @@ unsafe extern "C" fn urEventSetCallback(
             let result = NEXT
                 .urEventSetCallback
                 .get()(hEvent, execStatus, pfnNotify, pUserData);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -205,7 +205,7 @@ unsafe extern "C" fn urEventGetNativeHandle(
             let block = block![hEvent, phNativeEvent];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urEventGetNativeHandle.get()(hEvent, phNativeEvent);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -233,7 +233,7 @@ unsafe extern "C" fn urEventCreateWithNativeHandle(
             let result = NEXT
                 .urEventCreateWithNativeHandle
                 .get()(hNativeEvent, hContext, pProperties, phEvent);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -261,7 +261,7 @@ unsafe extern "C" fn urEventCreateExp(
             let result = NEXT
                 .urEventCreateExp
                 .get()(hContext, hDevice, pEventDesc, phEvent);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

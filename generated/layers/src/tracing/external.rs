@@ -94,7 +94,7 @@ unsafe extern "C" fn urMemoryExportAllocExportableMemoryExp(
                 .urMemoryExportAllocExportableMemoryExp
                 .get()(hContext, hDevice, alignment, size, handleTypeToExport, ppMem);
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -125,7 +125,7 @@ unsafe extern "C" fn urMemoryExportExportMemoryHandleExp(
             let result = NEXT
                 .urMemoryExportExportMemoryHandleExp
                 .get()(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -152,7 +152,7 @@ unsafe extern "C" fn urMemoryExportFreeExportableMemoryExp(
             let result = NEXT
                 .urMemoryExportFreeExportableMemoryExp
                 .get()(hContext, hDevice, pMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -179,7 +179,7 @@ unsafe extern "C" fn urBindlessImagesSupportsImportingHandleTypeExp(
             let result = NEXT
                 .urBindlessImagesSupportsImportingHandleTypeExp
                 .get()(hDevice, memHandleType, pSupportedRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -218,7 +218,7 @@ unsafe extern "C" fn urBindlessImagesImportExternalMemoryExp(
                 pExternalMemDesc,
                 phExternalMem,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -257,7 +257,7 @@ unsafe extern "C" fn urBindlessImagesMapExternalArrayExp(
                 hExternalMem,
                 phImageMem,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -288,7 +288,7 @@ unsafe extern "C" fn urBindlessImagesMapExternalLinearMemoryExp(
                 .urBindlessImagesMapExternalLinearMemoryExp
                 .get()(hContext, hDevice, offset, size, hExternalMem, ppRetMem);
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -315,7 +315,7 @@ unsafe extern "C" fn urBindlessImagesFreeMappedLinearMemoryExp(
             let result = NEXT
                 .urBindlessImagesFreeMappedLinearMemoryExp
                 .get()(hContext, hDevice, pMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -342,7 +342,7 @@ unsafe extern "C" fn urBindlessImagesReleaseExternalMemoryExp(
             let result = NEXT
                 .urBindlessImagesReleaseExternalMemoryExp
                 .get()(hContext, hDevice, hExternalMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -380,7 +380,7 @@ unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp(
                 pExternalSemaphoreDesc,
                 phExternalSemaphore,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -425,7 +425,8 @@ unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Other,
@@ -480,7 +481,8 @@ unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Other,
@@ -517,7 +519,7 @@ unsafe extern "C" fn urBindlessImagesReleaseExternalSemaphoreExp(
             let result = NEXT
                 .urBindlessImagesReleaseExternalSemaphoreExp
                 .get()(hContext, hDevice, hExternalSemaphore);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

@@ -74,7 +74,7 @@ unsafe extern "C" fn urQueueBeginGraphCaptureExp(
             let block = block![hQueue];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urQueueBeginGraphCaptureExp.get()(hQueue);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -98,7 +98,7 @@ unsafe extern "C" fn urQueueBeginCaptureIntoGraphExp(
             let block = block![hQueue, hGraph];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urQueueBeginCaptureIntoGraphExp.get()(hQueue, hGraph);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -122,7 +122,7 @@ unsafe extern "C" fn urQueueEndGraphCaptureExp(
             let block = block![hQueue, phGraph];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urQueueEndGraphCaptureExp.get()(hQueue, phGraph);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -146,7 +146,7 @@ unsafe extern "C" fn urQueueIsGraphCaptureEnabledExp(
             let block = block![hQueue, pResult];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urQueueIsGraphCaptureEnabledExp.get()(hQueue, pResult);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -170,7 +170,7 @@ unsafe extern "C" fn urQueueGetGraphExp(
             let block = block![hQueue, phGraph];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urQueueGetGraphExp.get()(hQueue, phGraph);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -194,7 +194,7 @@ unsafe extern "C" fn urGraphCreateExp(
             let block = block![hContext, phGraph];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urGraphCreateExp.get()(hContext, phGraph);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -217,7 +217,7 @@ unsafe extern "C" fn urGraphDestroyExp(
             let block = block![hGraph];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urGraphDestroyExp.get()(hGraph);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -241,7 +241,7 @@ unsafe extern "C" fn urGraphIsEmptyExp(
             let block = block![hGraph, pResult];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urGraphIsEmptyExp.get()(hGraph, pResult);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -265,7 +265,7 @@ unsafe extern "C" fn urGraphGetIdExp(
             let block = block![hGraph, pGraphId];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urGraphGetIdExp.get()(hGraph, pGraphId);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -292,7 +292,7 @@ unsafe extern "C" fn urGraphSetDestructionCallbackExp(
             let result = NEXT
                 .urGraphSetDestructionCallbackExp
                 .get()(hGraph, pfnCallback, pUserData);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -316,7 +316,7 @@ unsafe extern "C" fn urGraphDumpContentsExp(
             let block = block![hGraph, filePath];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urGraphDumpContentsExp.get()(hGraph, filePath);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -340,7 +340,7 @@ unsafe extern "C" fn urGraphGetNativeHandleExp(
             let block = block![hGraph, phNativeGraph];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urGraphGetNativeHandleExp.get()(hGraph, phNativeGraph);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -364,7 +364,7 @@ unsafe extern "C" fn urGraphInstantiateGraphExp(
             let block = block![hGraph, phExecGraph];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urGraphInstantiateGraphExp.get()(hGraph, phExecGraph);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -398,7 +398,8 @@ unsafe extern "C" fn urEnqueueGraphExp(
                 .urEnqueueGraphExp
                 .get()(hQueue, hGraph, numEventsInWaitList, phEventWaitList, output);
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Other,
@@ -431,7 +432,7 @@ unsafe extern "C" fn urGraphExecutableGraphDestroyExp(
             let block = block![hExecutableGraph];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urGraphExecutableGraphDestroyExp.get()(hExecutableGraph);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -457,7 +458,7 @@ unsafe extern "C" fn urGraphExecutableGraphGetNativeHandleExp(
             let result = NEXT
                 .urGraphExecutableGraphGetNativeHandleExp
                 .get()(hExecutableGraph, phNativeExecutableGraph);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

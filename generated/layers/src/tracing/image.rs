@@ -52,7 +52,7 @@ unsafe extern "C" fn urMemImageCreate(
                 .urMemImageCreate
                 .get()(hContext, flags, pImageFormat, pImageDesc, pHost, phMem);
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -81,7 +81,7 @@ unsafe extern "C" fn urMemImageGetInfo(
             let result = NEXT
                 .urMemImageGetInfo
                 .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -121,7 +121,7 @@ unsafe extern "C" fn urMemImageCreateWithNativeHandle(
                 phMem,
             );
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

@@ -72,7 +72,7 @@ unsafe extern "C" fn urIPCGetMemHandleExp(
             let result = NEXT
                 .urIPCGetMemHandleExp
                 .get()(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -96,7 +96,7 @@ unsafe extern "C" fn urIPCPutMemHandleExp(
             let block = block![hContext, pIPCMemHandleData];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urIPCPutMemHandleExp.get()(hContext, pIPCMemHandleData);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -134,7 +134,7 @@ unsafe extern "C" fn urIPCOpenMemHandleExp(
                 ppMem,
             );
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -158,7 +158,7 @@ unsafe extern "C" fn urIPCCloseMemHandleExp(
             let block = block![hContext, pMem];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urIPCCloseMemHandleExp.get()(hContext, pMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -193,7 +193,7 @@ unsafe extern "C" fn urIPCGetPhysMemHandleExp(
                 ppIPCPhysMemHandleData,
                 pIPCPhysMemHandleDataSizeRet,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -219,7 +219,7 @@ unsafe extern "C" fn urIPCPutPhysMemHandleExp(
             let result = NEXT
                 .urIPCPutPhysMemHandleExp
                 .get()(hContext, pIPCPhysMemHandleData);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -257,7 +257,7 @@ unsafe extern "C" fn urIPCOpenPhysMemHandleExp(
                 ipcPhysMemHandleDataSize,
                 phPhysMem,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -281,7 +281,7 @@ unsafe extern "C" fn urIPCClosePhysMemHandleExp(
             let block = block![hContext, hPhysMem];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urIPCClosePhysMemHandleExp.get()(hContext, hPhysMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -308,7 +308,7 @@ unsafe extern "C" fn urIPCGetEventHandleExp(
             let result = NEXT
                 .urIPCGetEventHandleExp
                 .get()(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -334,7 +334,7 @@ unsafe extern "C" fn urIPCPutEventHandleExp(
             let result = NEXT
                 .urIPCPutEventHandleExp
                 .get()(hContext, pIPCEventHandleData);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -364,7 +364,7 @@ unsafe extern "C" fn urIPCOpenEventHandleExp(
             let result = NEXT
                 .urIPCOpenEventHandleExp
                 .get()(hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

@@ -82,7 +82,7 @@ unsafe extern "C" fn urKernelCreate(
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urKernelCreate.get()(hProgram, pKernelName, phKernel);
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -103,7 +103,7 @@ unsafe extern "C" fn urKernelRetain(mut hKernel: ur_kernel_handle_t) -> ur_resul
             let block = block![hKernel];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urKernelRetain.get()(hKernel);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -124,7 +124,7 @@ unsafe extern "C" fn urKernelRelease(mut hKernel: ur_kernel_handle_t) -> ur_resu
             let block = block![hKernel];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urKernelRelease.get()(hKernel);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -153,7 +153,7 @@ unsafe extern "C" fn urKernelGetInfo(
             let result = NEXT
                 .urKernelGetInfo
                 .get()(hKernel, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -185,7 +185,7 @@ unsafe extern "C" fn urKernelGetGroupInfo(
             let result = NEXT
                 .urKernelGetGroupInfo
                 .get()(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -217,7 +217,7 @@ unsafe extern "C" fn urKernelGetSubGroupInfo(
             let result = NEXT
                 .urKernelGetSubGroupInfo
                 .get()(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -245,7 +245,7 @@ unsafe extern "C" fn urKernelGetParameterSizes(
             let result = NEXT
                 .urKernelGetParameterSizes
                 .get()(hKernel, count, pSizes, pCount);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -274,7 +274,7 @@ unsafe extern "C" fn urKernelSetExecInfo(
             let result = NEXT
                 .urKernelSetExecInfo
                 .get()(hKernel, propName, propSize, pProperties, pPropValue);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -301,7 +301,7 @@ unsafe extern "C" fn urKernelSetSpecializationConstants(
             let result = NEXT
                 .urKernelSetSpecializationConstants
                 .get()(hKernel, count, pSpecConstants);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -341,7 +341,7 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize(
                 pGlobalWorkSize,
                 pSuggestedLocalWorkSize,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -385,7 +385,7 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs(
                 pArgs,
                 pSuggestedLocalWorkSize,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -425,7 +425,7 @@ unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount(
                 dynamicSharedMemorySize,
                 pGroupCountRet,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -449,7 +449,7 @@ unsafe extern "C" fn urKernelGetNativeHandle(
             let block = block![hKernel, phNativeKernel];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urKernelGetNativeHandle.get()(hKernel, phNativeKernel);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -479,7 +479,7 @@ unsafe extern "C" fn urKernelCreateWithNativeHandle(
                 .urKernelCreateWithNativeHandle
                 .get()(hNativeKernel, hContext, hProgram, pProperties, phKernel);
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

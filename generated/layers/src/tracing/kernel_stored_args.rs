@@ -55,7 +55,7 @@ unsafe extern "C" fn urKernelSetArgValue(
             let result = NEXT
                 .urKernelSetArgValue
                 .get()(hKernel, argIndex, argSize, pProperties, pArgValue);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -83,7 +83,7 @@ unsafe extern "C" fn urKernelSetArgLocal(
             let result = NEXT
                 .urKernelSetArgLocal
                 .get()(hKernel, argIndex, argSize, pProperties);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -111,7 +111,7 @@ unsafe extern "C" fn urKernelSetArgPointer(
             let result = NEXT
                 .urKernelSetArgPointer
                 .get()(hKernel, argIndex, pProperties, pArgValue);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -139,7 +139,7 @@ unsafe extern "C" fn urKernelSetArgSampler(
             let result = NEXT
                 .urKernelSetArgSampler
                 .get()(hKernel, argIndex, pProperties, hArgValue);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -167,7 +167,7 @@ unsafe extern "C" fn urKernelSetArgMemObj(
             let result = NEXT
                 .urKernelSetArgMemObj
                 .get()(hKernel, argIndex, pProperties, hArgValue);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -219,7 +219,8 @@ unsafe extern "C" fn urEnqueueKernelLaunch(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Kernel,
@@ -288,7 +289,8 @@ unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Kernel,
@@ -362,7 +364,8 @@ unsafe extern "C" fn urEnqueueKernelLaunchCustomExp(
                 output,
             );
             call.leave_work(
-                Some(result.0),
+                &result,
+                result == ur_result_t::SUCCESS,
                 || {
                     let work = Work {
                         kind: WorkKind::Kernel,

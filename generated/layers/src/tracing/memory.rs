@@ -68,7 +68,7 @@ unsafe extern "C" fn urMemBufferCreate(
                 .urMemBufferCreate
                 .get()(hContext, flags, size, pProperties, phBuffer);
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -98,7 +98,7 @@ unsafe extern "C" fn urMemBufferPartition(
                 .urMemBufferPartition
                 .get()(hBuffer, flags, bufferCreateType, pRegion, phMem);
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -119,7 +119,7 @@ unsafe extern "C" fn urMemRetain(mut hMem: ur_mem_handle_t) -> ur_result_t {
             let block = block![hMem];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urMemRetain.get()(hMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -140,7 +140,7 @@ unsafe extern "C" fn urMemRelease(mut hMem: ur_mem_handle_t) -> ur_result_t {
             let block = block![hMem];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urMemRelease.get()(hMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -169,7 +169,7 @@ unsafe extern "C" fn urMemGetInfo(
             let result = NEXT
                 .urMemGetInfo
                 .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -194,7 +194,7 @@ unsafe extern "C" fn urMemGetNativeHandle(
             let block = block![hMem, hDevice, phNativeMem];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urMemGetNativeHandle.get()(hMem, hDevice, phNativeMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -223,7 +223,7 @@ unsafe extern "C" fn urMemBufferCreateWithNativeHandle(
                 .urMemBufferCreateWithNativeHandle
                 .get()(hNativeMem, hContext, pProperties, phMem);
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

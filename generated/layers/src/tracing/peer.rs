@@ -37,7 +37,7 @@ unsafe extern "C" fn urUsmP2PEnablePeerAccessExp(
             let result = NEXT
                 .urUsmP2PEnablePeerAccessExp
                 .get()(commandDevice, peerDevice);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -63,7 +63,7 @@ unsafe extern "C" fn urUsmP2PDisablePeerAccessExp(
             let result = NEXT
                 .urUsmP2PDisablePeerAccessExp
                 .get()(commandDevice, peerDevice);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -102,7 +102,7 @@ unsafe extern "C" fn urUsmP2PPeerAccessGetInfoExp(
                 pPropValue,
                 pPropSizeRet,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

@@ -48,7 +48,7 @@ unsafe extern "C" fn urPlatformGet(
             let result = NEXT
                 .urPlatformGet
                 .get()(hAdapter, NumEntries, phPlatforms, pNumPlatforms);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -77,7 +77,7 @@ unsafe extern "C" fn urPlatformGetInfo(
             let result = NEXT
                 .urPlatformGetInfo
                 .get()(hPlatform, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -101,7 +101,7 @@ unsafe extern "C" fn urPlatformGetApiVersion(
             let block = block![hPlatform, pVersion];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urPlatformGetApiVersion.get()(hPlatform, pVersion);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -127,7 +127,7 @@ unsafe extern "C" fn urPlatformGetNativeHandle(
             let result = NEXT
                 .urPlatformGetNativeHandle
                 .get()(hPlatform, phNativePlatform);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -155,7 +155,7 @@ unsafe extern "C" fn urPlatformCreateWithNativeHandle(
             let result = NEXT
                 .urPlatformCreateWithNativeHandle
                 .get()(hNativePlatform, hAdapter, pProperties, phPlatform);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -182,7 +182,7 @@ unsafe extern "C" fn urPlatformGetBackendOption(
             let result = NEXT
                 .urPlatformGetBackendOption
                 .get()(hPlatform, pFrontendOption, ppPlatformOption);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

@@ -85,7 +85,7 @@ unsafe extern "C" fn urProgramCreateWithIL(
             let result = NEXT
                 .urProgramCreateWithIL
                 .get()(hContext, pIL, _length, pProperties, phProgram);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -127,7 +127,7 @@ unsafe extern "C" fn urProgramCreateWithBinary(
                 pProperties,
                 phProgram,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -155,7 +155,7 @@ unsafe extern "C" fn urProgramCreateWithNativeHandle(
             let result = NEXT
                 .urProgramCreateWithNativeHandle
                 .get()(hNativeProgram, hContext, pProperties, phProgram);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -176,7 +176,7 @@ unsafe extern "C" fn urProgramRetain(mut hProgram: ur_program_handle_t) -> ur_re
             let block = block![hProgram];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urProgramRetain.get()(hProgram);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -197,7 +197,7 @@ unsafe extern "C" fn urProgramRelease(mut hProgram: ur_program_handle_t) -> ur_r
             let block = block![hProgram];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urProgramRelease.get()(hProgram);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -224,7 +224,7 @@ unsafe extern "C" fn urProgramSetSpecializationConstants(
             let result = NEXT
                 .urProgramSetSpecializationConstants
                 .get()(hProgram, count, pSpecConstants);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -249,7 +249,7 @@ unsafe extern "C" fn urProgramBuild(
             let block = block![hContext, hProgram, pOptions];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urProgramBuild.get()(hContext, hProgram, pOptions);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -274,7 +274,7 @@ unsafe extern "C" fn urProgramCompile(
             let block = block![hContext, hProgram, pOptions];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urProgramCompile.get()(hContext, hProgram, pOptions);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -303,7 +303,7 @@ unsafe extern "C" fn urProgramLink(
             let result = NEXT
                 .urProgramLink
                 .get()(hContext, count, phPrograms, pOptions, phProgram);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -332,7 +332,7 @@ unsafe extern "C" fn urProgramBuildExp(
             let result = NEXT
                 .urProgramBuildExp
                 .get()(hProgram, numDevices, phDevices, flags, pOptions);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -361,7 +361,7 @@ unsafe extern "C" fn urProgramCompileExp(
             let result = NEXT
                 .urProgramCompileExp
                 .get()(hProgram, numDevices, phDevices, flags, pOptions);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -405,7 +405,7 @@ unsafe extern "C" fn urProgramLinkExp(
                 pOptions,
                 phProgram,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -430,7 +430,7 @@ unsafe extern "C" fn urProgramDynamicLinkExp(
             let block = block![hContext, count, phPrograms];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urProgramDynamicLinkExp.get()(hContext, count, phPrograms);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -459,7 +459,7 @@ unsafe extern "C" fn urProgramGetInfo(
             let result = NEXT
                 .urProgramGetInfo
                 .get()(hProgram, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -491,7 +491,7 @@ unsafe extern "C" fn urProgramGetBuildInfo(
             let result = NEXT
                 .urProgramGetBuildInfo
                 .get()(hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -519,7 +519,7 @@ unsafe extern "C" fn urProgramGetFunctionPointer(
             let result = NEXT
                 .urProgramGetFunctionPointer
                 .get()(hDevice, hProgram, pFunctionName, ppFunctionPointer);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -557,7 +557,7 @@ unsafe extern "C" fn urProgramGetGlobalVariablePointer(
                 pGlobalVariableSizeRet,
                 ppGlobalVariablePointerRet,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -581,7 +581,7 @@ unsafe extern "C" fn urProgramGetNativeHandle(
             let block = block![hProgram, phNativeProgram];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urProgramGetNativeHandle.get()(hProgram, phNativeProgram);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

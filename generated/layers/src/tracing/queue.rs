@@ -65,7 +65,7 @@ unsafe extern "C" fn urQueueCreate(
                 .urQueueCreate
                 .get()(hContext, hDevice, pProperties, phQueue);
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -86,7 +86,7 @@ unsafe extern "C" fn urQueueRetain(mut hQueue: ur_queue_handle_t) -> ur_result_t
             let block = block![hQueue];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urQueueRetain.get()(hQueue);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -107,7 +107,7 @@ unsafe extern "C" fn urQueueRelease(mut hQueue: ur_queue_handle_t) -> ur_result_
             let block = block![hQueue];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urQueueRelease.get()(hQueue);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -136,7 +136,7 @@ unsafe extern "C" fn urQueueGetInfo(
             let result = NEXT
                 .urQueueGetInfo
                 .get()(hQueue, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -157,7 +157,7 @@ unsafe extern "C" fn urQueueFinish(mut hQueue: ur_queue_handle_t) -> ur_result_t
             let block = block![hQueue];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urQueueFinish.get()(hQueue);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -178,7 +178,7 @@ unsafe extern "C" fn urQueueFlush(mut hQueue: ur_queue_handle_t) -> ur_result_t 
             let block = block![hQueue];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urQueueFlush.get()(hQueue);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -203,7 +203,7 @@ unsafe extern "C" fn urQueueGetNativeHandle(
             let block = block![hQueue, pDesc, phNativeQueue];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urQueueGetNativeHandle.get()(hQueue, pDesc, phNativeQueue);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -233,7 +233,7 @@ unsafe extern "C" fn urQueueCreateWithNativeHandle(
                 .urQueueCreateWithNativeHandle
                 .get()(hNativeQueue, hContext, hDevice, pProperties, phQueue);
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

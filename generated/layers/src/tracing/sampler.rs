@@ -45,7 +45,7 @@ unsafe extern "C" fn urSamplerCreate(
             let block = block![hContext, pDesc, phSampler];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urSamplerCreate.get()(hContext, pDesc, phSampler);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -66,7 +66,7 @@ unsafe extern "C" fn urSamplerRetain(mut hSampler: ur_sampler_handle_t) -> ur_re
             let block = block![hSampler];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urSamplerRetain.get()(hSampler);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -87,7 +87,7 @@ unsafe extern "C" fn urSamplerRelease(mut hSampler: ur_sampler_handle_t) -> ur_r
             let block = block![hSampler];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urSamplerRelease.get()(hSampler);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -116,7 +116,7 @@ unsafe extern "C" fn urSamplerGetInfo(
             let result = NEXT
                 .urSamplerGetInfo
                 .get()(hSampler, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -140,7 +140,7 @@ unsafe extern "C" fn urSamplerGetNativeHandle(
             let block = block![hSampler, phNativeSampler];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urSamplerGetNativeHandle.get()(hSampler, phNativeSampler);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -168,7 +168,7 @@ unsafe extern "C" fn urSamplerCreateWithNativeHandle(
             let result = NEXT
                 .urSamplerCreateWithNativeHandle
                 .get()(hNativeSampler, hContext, pProperties, phSampler);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

@@ -77,7 +77,7 @@ unsafe extern "C" fn urUSMHostAlloc(
                 .urUSMHostAlloc
                 .get()(hContext, pUSMDesc, pool, size, ppMem);
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -108,7 +108,7 @@ unsafe extern "C" fn urUSMDeviceAlloc(
                 .urUSMDeviceAlloc
                 .get()(hContext, hDevice, pUSMDesc, pool, size, ppMem);
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -139,7 +139,7 @@ unsafe extern "C" fn urUSMSharedAlloc(
                 .urUSMSharedAlloc
                 .get()(hContext, hDevice, pUSMDesc, pool, size, ppMem);
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -163,7 +163,7 @@ unsafe extern "C" fn urUSMFree(
             let block = block![hContext, pMem];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urUSMFree.get()(hContext, pMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -195,7 +195,7 @@ unsafe extern "C" fn urUSMGetMemAllocInfo(
             let result = NEXT
                 .urUSMGetMemAllocInfo
                 .get()(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -221,7 +221,7 @@ unsafe extern "C" fn urUSMContextMemcpyExp(
             let block = block![hContext, pDst, pSrc, size];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urUSMContextMemcpyExp.get()(hContext, pDst, pSrc, size);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -246,7 +246,7 @@ unsafe extern "C" fn urUSMImportExp(
             let block = block![hContext, pMem, size];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urUSMImportExp.get()(hContext, pMem, size);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -270,7 +270,7 @@ unsafe extern "C" fn urUSMReleaseExp(
             let block = block![hContext, pMem];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urUSMReleaseExp.get()(hContext, pMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -298,7 +298,7 @@ unsafe extern "C" fn urUSMHostAllocRegisterExp(
             let result = NEXT
                 .urUSMHostAllocRegisterExp
                 .get()(hContext, pHostMem, size, pProperties);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -322,7 +322,7 @@ unsafe extern "C" fn urUSMHostAllocUnregisterExp(
             let block = block![hContext, pHostMem];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urUSMHostAllocUnregisterExp.get()(hContext, pHostMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

@@ -90,7 +90,7 @@ unsafe extern "C" fn urUSMPoolCreate(
             let block = block![hContext, pPoolDesc, ppPool];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urUSMPoolCreate.get()(hContext, pPoolDesc, ppPool);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -111,7 +111,7 @@ unsafe extern "C" fn urUSMPoolRetain(mut pPool: ur_usm_pool_handle_t) -> ur_resu
             let block = block![pPool];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urUSMPoolRetain.get()(pPool);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -132,7 +132,7 @@ unsafe extern "C" fn urUSMPoolRelease(mut pPool: ur_usm_pool_handle_t) -> ur_res
             let block = block![pPool];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urUSMPoolRelease.get()(pPool);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -161,7 +161,7 @@ unsafe extern "C" fn urUSMPoolGetInfo(
             let result = NEXT
                 .urUSMPoolGetInfo
                 .get()(hPool, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -189,7 +189,7 @@ unsafe extern "C" fn urUSMPoolCreateExp(
             let result = NEXT
                 .urUSMPoolCreateExp
                 .get()(hContext, hDevice, pPoolDesc, pPool);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -214,7 +214,7 @@ unsafe extern "C" fn urUSMPoolDestroyExp(
             let block = block![hContext, hDevice, hPool];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urUSMPoolDestroyExp.get()(hContext, hDevice, hPool);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -241,7 +241,7 @@ unsafe extern "C" fn urUSMPoolGetDefaultDevicePoolExp(
             let result = NEXT
                 .urUSMPoolGetDefaultDevicePoolExp
                 .get()(hContext, hDevice, pPool);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -266,7 +266,7 @@ unsafe extern "C" fn urUSMPoolGetDevicePoolExp(
             let block = block![hContext, hDevice, pPool];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urUSMPoolGetDevicePoolExp.get()(hContext, hDevice, pPool);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -291,7 +291,7 @@ unsafe extern "C" fn urUSMPoolSetDevicePoolExp(
             let block = block![hContext, hDevice, hPool];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urUSMPoolSetDevicePoolExp.get()(hContext, hDevice, hPool);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -319,7 +319,7 @@ unsafe extern "C" fn urUSMPoolGetInfoExp(
             let result = NEXT
                 .urUSMPoolGetInfoExp
                 .get()(hPool, propName, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -347,7 +347,7 @@ unsafe extern "C" fn urUSMPoolSetInfoExp(
             let result = NEXT
                 .urUSMPoolSetInfoExp
                 .get()(hPool, propName, pPropValue, propSize);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -375,7 +375,7 @@ unsafe extern "C" fn urUSMPoolTrimToExp(
             let result = NEXT
                 .urUSMPoolTrimToExp
                 .get()(hContext, hDevice, hPool, minBytesToKeep);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -420,7 +420,7 @@ unsafe extern "C" fn urEnqueueUSMDeviceAllocExp(
                 phEvent,
             );
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -465,7 +465,7 @@ unsafe extern "C" fn urEnqueueUSMSharedAllocExp(
                 phEvent,
             );
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -510,7 +510,7 @@ unsafe extern "C" fn urEnqueueUSMHostAllocExp(
                 phEvent,
             );
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -549,7 +549,7 @@ unsafe extern "C" fn urEnqueueUSMFreeExp(
                 phEventWaitList,
                 phEvent,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

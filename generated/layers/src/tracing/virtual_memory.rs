@@ -83,7 +83,7 @@ unsafe extern "C" fn urVirtualMemGranularityGetInfo(
                 pPropValue,
                 pPropSizeRet,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -110,7 +110,7 @@ unsafe extern "C" fn urVirtualMemReserve(
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urVirtualMemReserve.get()(hContext, pStart, size, ppStart);
             TRACER.object_made();
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -135,7 +135,7 @@ unsafe extern "C" fn urVirtualMemFree(
             let block = block![hContext, pStart, size];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urVirtualMemFree.get()(hContext, pStart, size);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -165,7 +165,7 @@ unsafe extern "C" fn urVirtualMemMap(
             let result = NEXT
                 .urVirtualMemMap
                 .get()(hContext, pStart, size, hPhysicalMem, offset, flags);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -190,7 +190,7 @@ unsafe extern "C" fn urVirtualMemUnmap(
             let block = block![hContext, pStart, size];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urVirtualMemUnmap.get()(hContext, pStart, size);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -216,7 +216,7 @@ unsafe extern "C" fn urVirtualMemSetAccess(
             let block = block![hContext, pStart, size, flags];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urVirtualMemSetAccess.get()(hContext, pStart, size, flags);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -257,7 +257,7 @@ unsafe extern "C" fn urVirtualMemGetInfo(
                 pPropValue,
                 pPropSizeRet,
             );
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -286,7 +286,7 @@ unsafe extern "C" fn urPhysicalMemCreate(
             let result = NEXT
                 .urPhysicalMemCreate
                 .get()(hContext, hDevice, size, pProperties, phPhysicalMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -309,7 +309,7 @@ unsafe extern "C" fn urPhysicalMemRetain(
             let block = block![hPhysicalMem];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urPhysicalMemRetain.get()(hPhysicalMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -332,7 +332,7 @@ unsafe extern "C" fn urPhysicalMemRelease(
             let block = block![hPhysicalMem];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.urPhysicalMemRelease.get()(hPhysicalMem);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )
@@ -363,7 +363,7 @@ unsafe extern "C" fn urPhysicalMemGetInfo(
             let result = NEXT
                 .urPhysicalMemGetInfo
                 .get()(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet);
-            call.leave(Some(result.0));
+            call.leave(&result, result == ur_result_t::SUCCESS);
             result
         },
     )

@@ -10,7 +10,7 @@ pub fn ur_kernel_arg_mem_obj_properties_t<const EXPLAINS: bool>(
     it: &ur_kernel_arg_mem_obj_properties_t,
 ) {
     unsafe {
-        call.flags("memoryAccess", it.memoryAccess.0, UR_MEM_FLAGS_MASK);
+        call.flags("memoryAccess", it.memoryAccess.0 as u64, 0xffffffc0);
     }
 }
 
@@ -69,7 +69,7 @@ pub fn ur_context_properties_t<const EXPLAINS: bool>(
     it: &ur_context_properties_t,
 ) {
     unsafe {
-        call.flags("flags", it.flags.0, UR_CONTEXT_FLAGS_MASK);
+        call.flags("flags", it.flags.0 as u64, 0xfffffffe);
     }
 }
 
@@ -94,8 +94,8 @@ pub fn ur_device_partition_property_t<const EXPLAINS: bool>(
             ur_device_partition_t::BY_AFFINITY_DOMAIN => {
                 call.flags(
                     "value.affinity_domain",
-                    it.value.affinity_domain.0,
-                    UR_DEVICE_AFFINITY_DOMAIN_FLAGS_MASK,
+                    it.value.affinity_domain.0 as u64,
+                    0xffffffc0,
                 );
             }
             _ => {}
@@ -125,7 +125,7 @@ pub fn ur_exp_enqueue_ext_properties_t<const EXPLAINS: bool>(
     it: &ur_exp_enqueue_ext_properties_t,
 ) {
     unsafe {
-        call.flags("flags", it.flags.0, UR_EXP_ENQUEUE_EXT_FLAGS_MASK);
+        call.flags("flags", it.flags.0 as u64, 0xfffff7ff);
     }
 }
 
@@ -135,7 +135,7 @@ pub fn ur_exp_host_task_properties_t<const EXPLAINS: bool>(
     it: &ur_exp_host_task_properties_t,
 ) {
     unsafe {
-        call.flags("flags", it.flags.0, UR_EXP_HOST_TASK_FLAGS_MASK);
+        call.flags("flags", it.flags.0 as u64, 0xfffffffe);
     }
 }
 
@@ -145,7 +145,7 @@ pub fn ur_exp_enqueue_native_command_properties_t<const EXPLAINS: bool>(
     it: &ur_exp_enqueue_native_command_properties_t,
 ) {
     unsafe {
-        call.flags("flags", it.flags.0, UR_EXP_ENQUEUE_NATIVE_COMMAND_FLAGS_MASK);
+        call.flags("flags", it.flags.0 as u64, 0xfffffffe);
     }
 }
 
@@ -156,7 +156,7 @@ pub fn ur_exp_kernel_arg_mem_obj_tuple_t<const EXPLAINS: bool>(
 ) {
     unsafe {
         call.optional_handle("hMem", it.hMem.addr(), &kinds::ur_mem_handle_t);
-        call.flags("flags", it.flags.0, UR_MEM_FLAGS_MASK);
+        call.flags("flags", it.flags.0 as u64, 0xffffffc0);
     }
 }
 
@@ -202,7 +202,7 @@ pub fn ur_kernel_launch_ext_properties_t<const EXPLAINS: bool>(
     it: &ur_kernel_launch_ext_properties_t,
 ) {
     unsafe {
-        call.flags("flags", it.flags.0, UR_KERNEL_LAUNCH_FLAGS_MASK);
+        call.flags("flags", it.flags.0 as u64, 0xfffffffc);
     }
 }
 
@@ -212,7 +212,7 @@ pub fn ur_exp_event_desc_t<const EXPLAINS: bool>(
     it: &ur_exp_event_desc_t,
 ) {
     unsafe {
-        call.flags("flags", it.flags.0, UR_EXP_EVENT_FLAGS_MASK);
+        call.flags("flags", it.flags.0 as u64, 0xfffffffc);
     }
 }
 
@@ -339,7 +339,7 @@ pub fn ur_queue_properties_t<const EXPLAINS: bool>(
     it: &ur_queue_properties_t,
 ) {
     unsafe {
-        call.flags("flags", it.flags.0, UR_QUEUE_FLAGS_MASK);
+        call.flags("flags", it.flags.0 as u64, 0xfffff000);
     }
 }
 
@@ -420,7 +420,7 @@ pub fn ur_usm_desc_t<const EXPLAINS: bool>(
     it: &ur_usm_desc_t,
 ) {
     unsafe {
-        call.flags("hints", it.hints.0, UR_USM_ADVICE_FLAGS_MASK);
+        call.flags("hints", it.hints.0 as u64, 0xfffe0000);
         refuse_if!(
             call, ur_result_t::ERROR_INVALID_VALUE,
             "align != 0 and not is_power_of_two(align)", it.align != 0 && ! int(it.align)
@@ -435,7 +435,7 @@ pub fn ur_usm_host_desc_t<const EXPLAINS: bool>(
     it: &ur_usm_host_desc_t,
 ) {
     unsafe {
-        call.flags("flags", it.flags.0, UR_USM_HOST_MEM_FLAGS_MASK);
+        call.flags("flags", it.flags.0 as u64, 0xfffffffe);
     }
 }
 
@@ -445,7 +445,7 @@ pub fn ur_usm_device_desc_t<const EXPLAINS: bool>(
     it: &ur_usm_device_desc_t,
 ) {
     unsafe {
-        call.flags("flags", it.flags.0, UR_USM_DEVICE_MEM_FLAGS_MASK);
+        call.flags("flags", it.flags.0 as u64, 0xfffffff8);
     }
 }
 
@@ -455,7 +455,7 @@ pub fn ur_exp_usm_host_alloc_register_properties_t<const EXPLAINS: bool>(
     it: &ur_exp_usm_host_alloc_register_properties_t,
 ) {
     unsafe {
-        call.flags("flags", it.flags.0, UR_EXP_USM_HOST_ALLOC_REGISTER_FLAGS_MASK);
+        call.flags("flags", it.flags.0 as u64, 0xfffffffe);
     }
 }
 
@@ -465,7 +465,7 @@ pub fn ur_usm_pool_desc_t<const EXPLAINS: bool>(
     it: &ur_usm_pool_desc_t,
 ) {
     unsafe {
-        call.flags("flags", it.flags.0, UR_USM_POOL_FLAGS_MASK);
+        call.flags("flags", it.flags.0 as u64, 0xfffffff8);
     }
 }
 
@@ -489,7 +489,7 @@ pub fn ur_exp_async_usm_alloc_properties_t<const EXPLAINS: bool>(
     it: &ur_exp_async_usm_alloc_properties_t,
 ) {
     unsafe {
-        call.flags("flags", it.flags.0, UR_EXP_ASYNC_USM_ALLOC_FLAGS_MASK);
+        call.flags("flags", it.flags.0 as u64, 0xfffffffe);
     }
 }
 
@@ -499,7 +499,7 @@ pub fn ur_physical_mem_properties_t<const EXPLAINS: bool>(
     it: &ur_physical_mem_properties_t,
 ) {
     unsafe {
-        call.flags("flags", it.flags.0, UR_PHYSICAL_MEM_FLAGS_MASK);
+        call.flags("flags", it.flags.0 as u64, 0xfffffffd);
     }
 }
 
@@ -516,7 +516,7 @@ pub mod chained {
                 tag: offset_of!(ur_kernel_launch_ext_properties_t, stype),
                 next: offset_of!(ur_kernel_launch_ext_properties_t, pNext),
             };
-            call.chain("pNext", it.pNext, link, |_, _, _| {});
+            call.chain("pNext", it.pNext as _, link, |_, _: ur_structure_type_t, _| {});
         }
     }
 
@@ -532,9 +532,9 @@ pub mod chained {
             };
             call.chain(
                 "pNext",
-                it.pNext,
+                it.pNext as _,
                 link,
-                |call, tag, link| match ur_structure_type_t(tag) {
+                |call, tag: ur_structure_type_t, link| match tag {
                     ur_structure_type_t::EXP_WIN32_HANDLE => {
                         call.inside("", link.cast(), records::ur_exp_win32_handle_t)
                     }
@@ -559,9 +559,9 @@ pub mod chained {
             };
             call.chain(
                 "pNext",
-                it.pNext,
+                it.pNext as _,
                 link,
-                |call, tag, link| match ur_structure_type_t(tag) {
+                |call, tag: ur_structure_type_t, link| match tag {
                     ur_structure_type_t::EXP_WIN32_HANDLE => {
                         call.inside("", link.cast(), records::ur_exp_win32_handle_t)
                     }
@@ -584,7 +584,7 @@ pub mod chained {
                 tag: offset_of!(ur_buffer_properties_t, stype),
                 next: offset_of!(ur_buffer_properties_t, pNext),
             };
-            call.chain("pNext", it.pNext, link, |_, _, _| {});
+            call.chain("pNext", it.pNext as _, link, |_, _: ur_structure_type_t, _| {});
         }
     }
 
@@ -598,7 +598,7 @@ pub mod chained {
                 tag: offset_of!(ur_queue_properties_t, stype),
                 next: offset_of!(ur_queue_properties_t, pNext),
             };
-            call.chain("pNext", it.pNext, link, |_, _, _| {});
+            call.chain("pNext", it.pNext as _, link, |_, _: ur_structure_type_t, _| {});
         }
     }
 
@@ -614,9 +614,9 @@ pub mod chained {
             };
             call.chain(
                 "pNext",
-                it.pNext,
+                it.pNext as _,
                 link,
-                |call, tag, link| match ur_structure_type_t(tag) {
+                |call, tag: ur_structure_type_t, link| match tag {
                     ur_structure_type_t::QUEUE_NATIVE_DESC => {
                         call.inside("", link.cast(), records::ur_queue_native_desc_t)
                     }
@@ -638,9 +638,9 @@ pub mod chained {
             };
             call.chain(
                 "pNext",
-                it.pNext,
+                it.pNext as _,
                 link,
-                |call, tag, link| match ur_structure_type_t(tag) {
+                |call, tag: ur_structure_type_t, link| match tag {
                     ur_structure_type_t::EXP_SAMPLER_MIP_PROPERTIES => {
                         call.inside(
                             "",
@@ -680,9 +680,9 @@ pub mod chained {
             };
             call.chain(
                 "pNext",
-                it.pNext,
+                it.pNext as _,
                 link,
-                |call, tag, link| match ur_structure_type_t(tag) {
+                |call, tag: ur_structure_type_t, link| match tag {
                     ur_structure_type_t::USM_HOST_DESC => {
                         call.inside("", link.cast(), records::ur_usm_host_desc_t)
                     }
@@ -707,9 +707,9 @@ pub mod chained {
             };
             call.chain(
                 "pNext",
-                it.pNext,
+                it.pNext as _,
                 link,
-                |call, tag, link| match ur_structure_type_t(tag) {
+                |call, tag: ur_structure_type_t, link| match tag {
                     ur_structure_type_t::USM_POOL_BUFFER_DESC => {
                         call.inside("", link.cast(), records::ur_usm_pool_buffer_desc_t)
                     }

@@ -99,7 +99,7 @@ pub unsafe extern "C" fn urAdapterGetInfo(
             0
         };
         let needed = answer(
-            Shape::Enum(&Tables::ur_adapter_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_adapter_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),

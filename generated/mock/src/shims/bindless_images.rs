@@ -121,7 +121,7 @@ pub unsafe extern "C" fn urBindlessImagesImageGetInfoExp(
     if call.is_default() {
         let known = 0;
         let needed = answer(
-            Shape::Enum(&Tables::ur_image_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_image_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             length(|| Some(

@@ -112,7 +112,7 @@ pub unsafe extern "C" fn urCommandBufferGetInfoExp(
             0
         };
         let needed = answer(
-            Shape::Enum(&Tables::ur_exp_command_buffer_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_exp_command_buffer_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),

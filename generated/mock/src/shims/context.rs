@@ -79,7 +79,7 @@ pub unsafe extern "C" fn urContextGetInfo(
             0
         };
         let needed = answer(
-            Shape::Enum(&Tables::ur_context_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_context_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),

@@ -70,7 +70,7 @@ pub unsafe extern "C" fn urEventGetInfo(
             0
         };
         let needed = answer(
-            Shape::Enum(&Tables::ur_event_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_event_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),
@@ -96,7 +96,7 @@ pub unsafe extern "C" fn urEventGetProfilingInfo(
     if call.is_default() {
         let known = 0;
         let needed = answer(
-            Shape::Enum(&Tables::ur_profiling_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_profiling_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),

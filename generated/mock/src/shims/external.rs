@@ -60,7 +60,7 @@ pub unsafe extern "C" fn urMemoryExportFreeExportableMemoryExp(
     let block = block![hContext, hDevice, pMem];
     let call = MOCK.enter(286, &block);
     if call.is_default() {
-        MOCK.free(pMem);
+        MOCK.free(pMem.cast());
     }
     ur_result_t(call.leave())
 }
@@ -158,7 +158,7 @@ pub unsafe extern "C" fn urBindlessImagesFreeMappedLinearMemoryExp(
     let block = block![hContext, hDevice, pMem];
     let call = MOCK.enter(271, &block);
     if call.is_default() {
-        MOCK.free(pMem);
+        MOCK.free(pMem.cast());
     }
     ur_result_t(call.leave())
 }

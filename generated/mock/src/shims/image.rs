@@ -47,7 +47,7 @@ pub unsafe extern "C" fn urMemImageGetInfo(
     if call.is_default() {
         let known = 0;
         let needed = answer(
-            Shape::Enum(&Tables::ur_image_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_image_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),

@@ -77,7 +77,7 @@ pub unsafe extern "C" fn urIPCCloseMemHandleExp(
     let block = block![hContext, pMem];
     let call = MOCK.enter(292, &block);
     if call.is_default() {
-        MOCK.free(pMem);
+        MOCK.free(pMem.cast());
     }
     ur_result_t(call.leave())
 }

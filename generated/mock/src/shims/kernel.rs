@@ -76,7 +76,7 @@ pub unsafe extern "C" fn urKernelGetInfo(
             0
         };
         let needed = answer(
-            Shape::Enum(&Tables::ur_kernel_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_kernel_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),
@@ -103,7 +103,7 @@ pub unsafe extern "C" fn urKernelGetGroupInfo(
     if call.is_default() {
         let known = 0;
         let needed = answer(
-            Shape::Enum(&Tables::ur_kernel_group_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_kernel_group_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),
@@ -130,7 +130,7 @@ pub unsafe extern "C" fn urKernelGetSubGroupInfo(
     if call.is_default() {
         let known = 0;
         let needed = answer(
-            Shape::Enum(&Tables::ur_kernel_sub_group_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_kernel_sub_group_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),

@@ -95,7 +95,7 @@ pub unsafe extern "C" fn urMemGetInfo(
             0
         };
         let needed = answer(
-            Shape::Enum(&Tables::ur_mem_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_mem_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),

@@ -56,7 +56,7 @@ pub unsafe extern "C" fn urUsmP2PPeerAccessGetInfoExp(
     if call.is_default() {
         let known = 0;
         let needed = answer(
-            Shape::Enum(&Tables::ur_exp_peer_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_exp_peer_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),

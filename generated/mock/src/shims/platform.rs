@@ -48,7 +48,7 @@ pub unsafe extern "C" fn urPlatformGetInfo(
     if call.is_default() {
         let known = 0;
         let needed = answer(
-            Shape::Enum(&Tables::ur_platform_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_platform_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),

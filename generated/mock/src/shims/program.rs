@@ -252,7 +252,7 @@ pub unsafe extern "C" fn urProgramGetInfo(
             0
         };
         let needed = answer(
-            Shape::Enum(&Tables::ur_program_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_program_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),
@@ -279,7 +279,7 @@ pub unsafe extern "C" fn urProgramGetBuildInfo(
     if call.is_default() {
         let known = 0;
         let needed = answer(
-            Shape::Enum(&Tables::ur_program_build_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_program_build_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),

@@ -78,7 +78,7 @@ pub unsafe extern "C" fn urSamplerGetInfo(
             0
         };
         let needed = answer(
-            Shape::Enum(&Tables::ur_sampler_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_sampler_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),

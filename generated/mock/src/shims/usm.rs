@@ -81,7 +81,7 @@ pub unsafe extern "C" fn urUSMFree(
     let block = block![hContext, pMem];
     let call = MOCK.enter(110, &block);
     if call.is_default() {
-        MOCK.free(pMem);
+        MOCK.free(pMem.cast());
     }
     ur_result_t(call.leave())
 }
@@ -103,7 +103,7 @@ pub unsafe extern "C" fn urUSMGetMemAllocInfo(
     if call.is_default() {
         let known = 0;
         let needed = answer(
-            Shape::Enum(&Tables::ur_usm_alloc_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_usm_alloc_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),

@@ -78,7 +78,7 @@ pub unsafe extern "C" fn urUSMPoolGetInfo(
             0
         };
         let needed = answer(
-            Shape::Enum(&Tables::ur_usm_pool_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_usm_pool_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),
@@ -190,7 +190,7 @@ pub unsafe extern "C" fn urUSMPoolGetInfoExp(
             0
         };
         let needed = answer(
-            Shape::Enum(&Tables::ur_usm_pool_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_usm_pool_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             length(|| Some(
@@ -331,7 +331,7 @@ pub unsafe extern "C" fn urEnqueueUSMFreeExp(
     ];
     let call = MOCK.enter(253, &block);
     if call.is_default() {
-        MOCK.free(pMem);
+        MOCK.free(pMem.cast());
         put(phEvent, || MOCK.new_handle());
     }
     ur_result_t(call.leave())

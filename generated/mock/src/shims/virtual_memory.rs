@@ -32,7 +32,8 @@ pub unsafe extern "C" fn urVirtualMemGranularityGetInfo(
     if call.is_default() {
         let known = 0;
         let needed = answer(
-            Shape::Enum(&Tables::ur_virtual_mem_granularity_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_virtual_mem_granularity_info_t)
+                .answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),
@@ -72,7 +73,7 @@ pub unsafe extern "C" fn urVirtualMemFree(
     let block = block![hContext, pStart, size];
     let call = MOCK.enter(155, &block);
     if call.is_default() {
-        MOCK.free(pStart);
+        MOCK.free(pStart.cast());
     }
     ur_result_t(call.leave())
 }
@@ -143,7 +144,7 @@ pub unsafe extern "C" fn urVirtualMemGetInfo(
     if call.is_default() {
         let known = 0;
         let needed = answer(
-            Shape::Enum(&Tables::ur_virtual_mem_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_virtual_mem_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),
@@ -222,7 +223,7 @@ pub unsafe extern "C" fn urPhysicalMemGetInfo(
             0
         };
         let needed = answer(
-            Shape::Enum(&Tables::ur_physical_mem_info_t).answer(propName.0),
+            Shape::Enum(&Tables::ur_physical_mem_info_t).answer(propName.0 as u32),
             known,
             pPropValue,
             int(propSize).to_len(),

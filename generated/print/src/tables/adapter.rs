@@ -2,77 +2,78 @@
 
 use super::*;
 
-pub static ur_backend_t: Enumeration = Enumeration {
-    names: sys::ur_backend_t::names(),
-    answers: &[],
-};
+pub static ur_backend_t: Enumeration = Enumeration::new(sys::ur_backend_t::names(), &[]);
 
-described!(ur_backend_t, Enum);
+described!(ur_backend_t, Enum(ur_backend_t));
 
-pub static ur_adapter_info_t: Enumeration = Enumeration {
-    names: sys::ur_adapter_info_t::names(),
-    answers: &[(0, Enum(&ur_backend_t)), (1, Unsigned(4)), (2, Unsigned(4))],
-};
+pub static ur_adapter_info_t: Enumeration = Enumeration::new(
+    sys::ur_adapter_info_t::names(),
+    &[(0, Enum(&ur_backend_t)), (1, Unsigned(4)), (2, Unsigned(4))],
+);
 
-described!(ur_adapter_info_t, Enum);
+described!(ur_adapter_info_t, Enum(ur_adapter_info_t));
 
-pub static ur_logger_level_t: Enumeration = Enumeration {
-    names: sys::ur_logger_level_t::names(),
-    answers: &[],
-};
+pub static ur_logger_level_t: Enumeration = Enumeration::new(
+    sys::ur_logger_level_t::names(),
+    &[],
+);
 
-described!(ur_logger_level_t, Enum);
+described!(ur_logger_level_t, Enum(ur_logger_level_t));
 
 pub static urAdapterGet: Record = Record::function(
-    "urAdapterGet",
-    &[
-        Field::new("NumEntries", Unsigned(4)),
-        Field::new("phAdapters", Address).items(Length::In(0)).output().total_in(2),
-        Field::new("pNumAdapters", Unsigned(4)).output(),
-    ],
-);
-
+        "urAdapterGet",
+        &[
+            Field::new("NumEntries", Unsigned(4)),
+            Field::new("phAdapters", Address).items(Length::In(0)).output().total_in(2),
+            Field::new("pNumAdapters", Unsigned(4)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urAdapterRelease: Record = Record::function(
-    "urAdapterRelease",
-    &[Field::new("hAdapter", Address)],
-);
-
+        "urAdapterRelease",
+        &[Field::new("hAdapter", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urAdapterRetain: Record = Record::function(
-    "urAdapterRetain",
-    &[Field::new("hAdapter", Address)],
-);
-
+        "urAdapterRetain",
+        &[Field::new("hAdapter", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urAdapterGetLastError: Record = Record::function(
-    "urAdapterGetLastError",
-    &[
-        Field::new("hAdapter", Address),
-        Field::new("ppMessage", Text).output(),
-        Field::new("pError", Signed(4)).output(),
-    ],
-);
-
+        "urAdapterGetLastError",
+        &[
+            Field::new("hAdapter", Address),
+            Field::new("ppMessage", Text).output(),
+            Field::new("pError", Signed(4)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urAdapterGetInfo: Record = Record::function(
-    "urAdapterGetInfo",
-    &[
-        Field::new("hAdapter", Address),
-        Field::new("propName", Enum(&ur_adapter_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urAdapterGetInfo",
+        &[
+            Field::new("hAdapter", Address),
+            Field::new("propName", Enum(&ur_adapter_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urAdapterSetLoggerCallback: Record = Record::function(
-    "urAdapterSetLoggerCallback",
-    &[
-        Field::new("hAdapter", Address),
-        Field::new("pfnLoggerCallback", Address),
-        Field::new("pUserData", Address),
-        Field::new("level", Enum(&ur_logger_level_t)),
-    ],
-);
-
+        "urAdapterSetLoggerCallback",
+        &[
+            Field::new("hAdapter", Address),
+            Field::new("pfnLoggerCallback", Address),
+            Field::new("pUserData", Address),
+            Field::new("level", Enum(&ur_logger_level_t)),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urAdapterSetLoggerCallbackLevel: Record = Record::function(
-    "urAdapterSetLoggerCallbackLevel",
-    &[Field::new("hAdapter", Address), Field::new("level", Enum(&ur_logger_level_t))],
-);
+        "urAdapterSetLoggerCallbackLevel",
+        &[Field::new("hAdapter", Address), Field::new("level", Enum(&ur_logger_level_t))],
+    )
+    .returning(&RETURNED_CODE);

@@ -2,26 +2,26 @@
 
 use super::*;
 
-pub static ur_exp_image_copy_input_types_t: Enumeration = Enumeration {
-    names: sys::ur_exp_image_copy_input_types_t::names(),
-    answers: &[],
-};
+pub static ur_exp_image_copy_input_types_t: Enumeration = Enumeration::new(
+    sys::ur_exp_image_copy_input_types_t::names(),
+    &[],
+);
 
-described!(ur_exp_image_copy_input_types_t, Enum);
+described!(ur_exp_image_copy_input_types_t, Enum(ur_exp_image_copy_input_types_t));
 
-pub static ur_exp_image_mem_type_t: Enumeration = Enumeration {
-    names: sys::ur_exp_image_mem_type_t::names(),
-    answers: &[],
-};
+pub static ur_exp_image_mem_type_t: Enumeration = Enumeration::new(
+    sys::ur_exp_image_mem_type_t::names(),
+    &[],
+);
 
-described!(ur_exp_image_mem_type_t, Enum);
+described!(ur_exp_image_mem_type_t, Enum(ur_exp_image_mem_type_t));
 
-pub static ur_exp_image_copy_flags_t: Enumeration = Enumeration {
-    names: sys::ur_exp_image_copy_flags_t::names(),
-    answers: &[],
-};
+pub static ur_exp_image_copy_flags_t: Enumeration = Enumeration::new(
+    sys::ur_exp_image_copy_flags_t::names(),
+    &[],
+);
 
-described!(ur_exp_image_copy_flags_t, Flags);
+described!(ur_exp_image_copy_flags_t, Flags(ur_exp_image_copy_flags_t));
 
 pub static ur_exp_image_copy_region_t: Record = Record::of::<
     sys::ur_exp_image_copy_region_t,
@@ -36,171 +36,169 @@ pub static ur_exp_image_copy_region_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_image_copy_region_t, Struct);
+described!(ur_exp_image_copy_region_t, Struct(ur_exp_image_copy_region_t));
 
 pub static urUSMPitchedAllocExp: Record = Record::function(
-    "urUSMPitchedAllocExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pUSMDesc", Pointer(&Struct(&ur_usm_desc_t))),
-        Field::new("pool", Address),
-        Field::new("widthInBytes", Unsigned(8)),
-        Field::new("height", Unsigned(8)),
-        Field::new("elementSizeBytes", Unsigned(8)),
-        Field::new("ppMem", Address).output(),
-        Field::new("pResultPitch", Unsigned(8)).output(),
-    ],
-);
-
+        "urUSMPitchedAllocExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pUSMDesc", Pointer(&Struct(&ur_usm_desc_t))),
+            Field::new("pool", Address),
+            Field::new("widthInBytes", Unsigned(8)),
+            Field::new("height", Unsigned(8)),
+            Field::new("elementSizeBytes", Unsigned(8)),
+            Field::new("ppMem", Address).output(),
+            Field::new("pResultPitch", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesImageAllocateExp: Record = Record::function(
-    "urBindlessImagesImageAllocateExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
-        Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
-        Field::new("phImageMem", Address).output(),
-    ],
-);
-
+        "urBindlessImagesImageAllocateExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
+            Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
+            Field::new("phImageMem", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesImageFreeExp: Record = Record::function(
-    "urBindlessImagesImageFreeExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("hImageMem", Address),
-    ],
-);
-
+        "urBindlessImagesImageFreeExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("hImageMem", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesMipmapGetLevelExp: Record = Record::function(
-    "urBindlessImagesMipmapGetLevelExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("hImageMem", Address),
-        Field::new("mipmapLevel", Unsigned(4)),
-        Field::new("phImageMem", Address).output(),
-    ],
-);
-
+        "urBindlessImagesMipmapGetLevelExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("hImageMem", Address),
+            Field::new("mipmapLevel", Unsigned(4)),
+            Field::new("phImageMem", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesMipmapFreeExp: Record = Record::function(
-    "urBindlessImagesMipmapFreeExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("hMem", Address),
-    ],
-);
-
+        "urBindlessImagesMipmapFreeExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("hMem", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesImageGetInfoExp: Record = Record::function(
-    "urBindlessImagesImageGetInfoExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hImageMem", Address),
-        Field::new("propName", Enum(&ur_image_info_t)),
-        Field::new("pPropValue", Address)
-            .answers(2, Length::OfType)
-            .output()
-            .total_in(4),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urBindlessImagesImageGetInfoExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hImageMem", Address),
+            Field::new("propName", Enum(&ur_image_info_t)),
+            Field::new("pPropValue", Address),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesUnsampledImageCreateExp: Record = Record::function(
-    "urBindlessImagesUnsampledImageCreateExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("hImageMem", Address),
-        Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
-        Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
-        Field::new("phImage", Address).output(),
-    ],
-);
-
+        "urBindlessImagesUnsampledImageCreateExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("hImageMem", Address),
+            Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
+            Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
+            Field::new("phImage", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesUnsampledImageHandleDestroyExp: Record = Record::function(
-    "urBindlessImagesUnsampledImageHandleDestroyExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("hImage", Address),
-    ],
-);
-
+        "urBindlessImagesUnsampledImageHandleDestroyExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("hImage", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesSampledImageCreateExp: Record = Record::function(
-    "urBindlessImagesSampledImageCreateExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("hImageMem", Address),
-        Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
-        Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
-        Field::new("pSamplerDesc", Pointer(&Struct(&ur_sampler_desc_t))),
-        Field::new("phImage", Address).output(),
-    ],
-);
-
+        "urBindlessImagesSampledImageCreateExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("hImageMem", Address),
+            Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
+            Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
+            Field::new("pSamplerDesc", Pointer(&Struct(&ur_sampler_desc_t))),
+            Field::new("phImage", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesSampledImageHandleDestroyExp: Record = Record::function(
-    "urBindlessImagesSampledImageHandleDestroyExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("hImage", Address),
-    ],
-);
-
+        "urBindlessImagesSampledImageHandleDestroyExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("hImage", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesImageCopyExp: Record = Record::function(
-    "urBindlessImagesImageCopyExp",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("pSrc", Address),
-        Field::new("pDst", Address),
-        Field::new("pSrcImageDesc", Pointer(&Struct(&ur_image_desc_t))),
-        Field::new("pDstImageDesc", Pointer(&Struct(&ur_image_desc_t))),
-        Field::new("pSrcImageFormat", Pointer(&Struct(&ur_image_format_t))),
-        Field::new("pDstImageFormat", Pointer(&Struct(&ur_image_format_t))),
-        Field::new("pCopyRegion", Pointer(&Struct(&ur_exp_image_copy_region_t))),
-        Field::new("imageCopyFlags", Flags(&ur_exp_image_copy_flags_t)),
-        Field::new("imageCopyInputTypes", Enum(&ur_exp_image_copy_input_types_t)),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(10)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urBindlessImagesImageCopyExp",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("pSrc", Address),
+            Field::new("pDst", Address),
+            Field::new("pSrcImageDesc", Pointer(&Struct(&ur_image_desc_t))),
+            Field::new("pDstImageDesc", Pointer(&Struct(&ur_image_desc_t))),
+            Field::new("pSrcImageFormat", Pointer(&Struct(&ur_image_format_t))),
+            Field::new("pDstImageFormat", Pointer(&Struct(&ur_image_format_t))),
+            Field::new("pCopyRegion", Pointer(&Struct(&ur_exp_image_copy_region_t))),
+            Field::new("imageCopyFlags", Flags(&ur_exp_image_copy_flags_t)),
+            Field::new("imageCopyInputTypes", Enum(&ur_exp_image_copy_input_types_t)),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(10)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesGetImageMemoryHandleTypeSupportExp: Record = Record::function(
-    "urBindlessImagesGetImageMemoryHandleTypeSupportExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
-        Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
-        Field::new("imageMemHandleType", Enum(&ur_exp_image_mem_type_t)),
-        Field::new("pSupportedRet", Bool).output(),
-    ],
-);
-
+        "urBindlessImagesGetImageMemoryHandleTypeSupportExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
+            Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
+            Field::new("imageMemHandleType", Enum(&ur_exp_image_mem_type_t)),
+            Field::new("pSupportedRet", Bool).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesGetImageUnsampledHandleSupportExp: Record = Record::function(
-    "urBindlessImagesGetImageUnsampledHandleSupportExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
-        Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
-        Field::new("imageMemHandleType", Enum(&ur_exp_image_mem_type_t)),
-        Field::new("pSupportedRet", Bool).output(),
-    ],
-);
-
+        "urBindlessImagesGetImageUnsampledHandleSupportExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
+            Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
+            Field::new("imageMemHandleType", Enum(&ur_exp_image_mem_type_t)),
+            Field::new("pSupportedRet", Bool).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesGetImageSampledHandleSupportExp: Record = Record::function(
-    "urBindlessImagesGetImageSampledHandleSupportExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
-        Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
-        Field::new("imageMemHandleType", Enum(&ur_exp_image_mem_type_t)),
-        Field::new("pSupportedRet", Bool).output(),
-    ],
-);
+        "urBindlessImagesGetImageSampledHandleSupportExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
+            Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
+            Field::new("imageMemHandleType", Enum(&ur_exp_image_mem_type_t)),
+            Field::new("pSupportedRet", Bool).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

@@ -2,19 +2,21 @@
 
 use super::*;
 
-pub static ur_exp_command_buffer_info_t: Enumeration = Enumeration {
-    names: sys::ur_exp_command_buffer_info_t::names(),
-    answers: &[(0, Unsigned(4)), (1, Struct(&ur_exp_command_buffer_desc_t))],
-};
+pub static ur_exp_command_buffer_info_t: Enumeration = Enumeration::new(
+    sys::ur_exp_command_buffer_info_t::names(),
+    &[(0, Unsigned(4)), (1, Struct(&ur_exp_command_buffer_desc_t))],
+);
 
-described!(ur_exp_command_buffer_info_t, Enum);
+described!(ur_exp_command_buffer_info_t, Enum(ur_exp_command_buffer_info_t));
 
-pub static ur_exp_command_buffer_command_info_t: Enumeration = Enumeration {
-    names: sys::ur_exp_command_buffer_command_info_t::names(),
-    answers: &[(0, Unsigned(4))],
-};
+pub static ur_exp_command_buffer_command_info_t: Enumeration = Enumeration::new(
+    sys::ur_exp_command_buffer_command_info_t::names(),
+    &[(0, Unsigned(4))],
+);
 
-described!(ur_exp_command_buffer_command_info_t, Enum);
+described!(
+    ur_exp_command_buffer_command_info_t, Enum(ur_exp_command_buffer_command_info_t)
+);
 
 pub static ur_exp_command_buffer_desc_t: Record = Record::of::<
     sys::ur_exp_command_buffer_desc_t,
@@ -29,75 +31,79 @@ pub static ur_exp_command_buffer_desc_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_command_buffer_desc_t, Struct);
+described!(ur_exp_command_buffer_desc_t, Struct(ur_exp_command_buffer_desc_t));
 
 pub static urCommandBufferCreateExp: Record = Record::function(
-    "urCommandBufferCreateExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new(
-            "pCommandBufferDesc",
-            Pointer(&Struct(&ur_exp_command_buffer_desc_t)),
-        ),
-        Field::new("phCommandBuffer", Address).output(),
-    ],
-);
-
+        "urCommandBufferCreateExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new(
+                "pCommandBufferDesc",
+                Pointer(&Struct(&ur_exp_command_buffer_desc_t)),
+            ),
+            Field::new("phCommandBuffer", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urCommandBufferRetainExp: Record = Record::function(
-    "urCommandBufferRetainExp",
-    &[Field::new("hCommandBuffer", Address)],
-);
-
+        "urCommandBufferRetainExp",
+        &[Field::new("hCommandBuffer", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urCommandBufferReleaseExp: Record = Record::function(
-    "urCommandBufferReleaseExp",
-    &[Field::new("hCommandBuffer", Address)],
-);
-
+        "urCommandBufferReleaseExp",
+        &[Field::new("hCommandBuffer", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urCommandBufferFinalizeExp: Record = Record::function(
-    "urCommandBufferFinalizeExp",
-    &[Field::new("hCommandBuffer", Address)],
-);
-
+        "urCommandBufferFinalizeExp",
+        &[Field::new("hCommandBuffer", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueCommandBufferExp: Record = Record::function(
-    "urEnqueueCommandBufferExp",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hCommandBuffer", Address),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(2)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueCommandBufferExp",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hCommandBuffer", Address),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(2)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urCommandBufferGetInfoExp: Record = Record::function(
-    "urCommandBufferGetInfoExp",
-    &[
-        Field::new("hCommandBuffer", Address),
-        Field::new("propName", Enum(&ur_exp_command_buffer_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urCommandBufferGetInfoExp",
+        &[
+            Field::new("hCommandBuffer", Address),
+            Field::new("propName", Enum(&ur_exp_command_buffer_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urCommandBufferGetNativeHandleExp: Record = Record::function(
-    "urCommandBufferGetNativeHandleExp",
-    &[
-        Field::new("hCommandBuffer", Address),
-        Field::new("phNativeCommandBuffer", Address).output(),
-    ],
-);
-
+        "urCommandBufferGetNativeHandleExp",
+        &[
+            Field::new("hCommandBuffer", Address),
+            Field::new("phNativeCommandBuffer", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urCommandBufferAppendNativeCommandExp: Record = Record::function(
-    "urCommandBufferAppendNativeCommandExp",
-    &[
-        Field::new("hCommandBuffer", Address),
-        Field::new("pfnNativeCommand", Address),
-        Field::new("pData", Address),
-        Field::new("hChildCommandBuffer", Address),
-        Field::new("numSyncPointsInWaitList", Unsigned(4)),
-        Field::new("pSyncPointWaitList", Unsigned(4)).items(Length::In(4)),
-        Field::new("pSyncPoint", Unsigned(4)).output(),
-    ],
-);
+        "urCommandBufferAppendNativeCommandExp",
+        &[
+            Field::new("hCommandBuffer", Address),
+            Field::new("pfnNativeCommand", Address),
+            Field::new("pData", Address),
+            Field::new("hChildCommandBuffer", Address),
+            Field::new("numSyncPointsInWaitList", Unsigned(4)),
+            Field::new("pSyncPointWaitList", Unsigned(4)).items(Length::In(4)),
+            Field::new("pSyncPoint", Unsigned(4)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

@@ -2,12 +2,15 @@
 
 use super::*;
 
-pub static ur_device_command_buffer_update_capability_flags_t: Enumeration = Enumeration {
-    names: sys::ur_device_command_buffer_update_capability_flags_t::names(),
-    answers: &[],
-};
+pub static ur_device_command_buffer_update_capability_flags_t: Enumeration = Enumeration::new(
+    sys::ur_device_command_buffer_update_capability_flags_t::names(),
+    &[],
+);
 
-described!(ur_device_command_buffer_update_capability_flags_t, Flags);
+described!(
+    ur_device_command_buffer_update_capability_flags_t,
+    Flags(ur_device_command_buffer_update_capability_flags_t)
+);
 
 pub static ur_exp_command_buffer_update_memobj_arg_desc_t: Record = Record::of::<
     sys::ur_exp_command_buffer_update_memobj_arg_desc_t,
@@ -23,7 +26,10 @@ pub static ur_exp_command_buffer_update_memobj_arg_desc_t: Record = Record::of::
     ],
 );
 
-described!(ur_exp_command_buffer_update_memobj_arg_desc_t, Struct);
+described!(
+    ur_exp_command_buffer_update_memobj_arg_desc_t,
+    Struct(ur_exp_command_buffer_update_memobj_arg_desc_t)
+);
 
 pub static ur_exp_command_buffer_update_pointer_arg_desc_t: Record = Record::of::<
     sys::ur_exp_command_buffer_update_pointer_arg_desc_t,
@@ -39,7 +45,10 @@ pub static ur_exp_command_buffer_update_pointer_arg_desc_t: Record = Record::of:
     ],
 );
 
-described!(ur_exp_command_buffer_update_pointer_arg_desc_t, Struct);
+described!(
+    ur_exp_command_buffer_update_pointer_arg_desc_t,
+    Struct(ur_exp_command_buffer_update_pointer_arg_desc_t)
+);
 
 pub static ur_exp_command_buffer_update_value_arg_desc_t: Record = Record::of::<
     sys::ur_exp_command_buffer_update_value_arg_desc_t,
@@ -56,7 +65,10 @@ pub static ur_exp_command_buffer_update_value_arg_desc_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_command_buffer_update_value_arg_desc_t, Struct);
+described!(
+    ur_exp_command_buffer_update_value_arg_desc_t,
+    Struct(ur_exp_command_buffer_update_value_arg_desc_t)
+);
 
 pub static ur_exp_command_buffer_update_kernel_launch_desc_t: Record = Record::of::<
     sys::ur_exp_command_buffer_update_kernel_launch_desc_t,
@@ -95,31 +107,35 @@ pub static ur_exp_command_buffer_update_kernel_launch_desc_t: Record = Record::o
     ],
 );
 
-described!(ur_exp_command_buffer_update_kernel_launch_desc_t, Struct);
+described!(
+    ur_exp_command_buffer_update_kernel_launch_desc_t,
+    Struct(ur_exp_command_buffer_update_kernel_launch_desc_t)
+);
 
 pub static urCommandBufferUpdateKernelLaunchExp: Record = Record::function(
-    "urCommandBufferUpdateKernelLaunchExp",
-    &[
-        Field::new("hCommandBuffer", Address),
-        Field::new("numKernelUpdates", Unsigned(4)),
-        Field::new(
-                "pUpdateKernelLaunch",
-                Struct(&ur_exp_command_buffer_update_kernel_launch_desc_t),
-            )
-            .items(Length::In(1)),
-    ],
-);
-
+        "urCommandBufferUpdateKernelLaunchExp",
+        &[
+            Field::new("hCommandBuffer", Address),
+            Field::new("numKernelUpdates", Unsigned(4)),
+            Field::new(
+                    "pUpdateKernelLaunch",
+                    Struct(&ur_exp_command_buffer_update_kernel_launch_desc_t),
+                )
+                .items(Length::In(1)),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urCommandBufferUpdateSignalEventExp: Record = Record::function(
-    "urCommandBufferUpdateSignalEventExp",
-    &[Field::new("hCommand", Address), Field::new("phSignalEvent", Address).output()],
-);
-
+        "urCommandBufferUpdateSignalEventExp",
+        &[Field::new("hCommand", Address), Field::new("phSignalEvent", Address).output()],
+    )
+    .returning(&RETURNED_CODE);
 pub static urCommandBufferUpdateWaitEventsExp: Record = Record::function(
-    "urCommandBufferUpdateWaitEventsExp",
-    &[
-        Field::new("hCommand", Address),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(1)),
-    ],
-);
+        "urCommandBufferUpdateWaitEventsExp",
+        &[
+            Field::new("hCommand", Address),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(1)),
+        ],
+    )
+    .returning(&RETURNED_CODE);

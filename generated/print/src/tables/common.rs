@@ -2,12 +2,12 @@
 
 use super::*;
 
-pub static ur_structure_type_t: Enumeration = Enumeration {
-    names: sys::ur_structure_type_t::names(),
-    answers: &[],
-};
+pub static ur_structure_type_t: Enumeration = Enumeration::new(
+    sys::ur_structure_type_t::names(),
+    &[],
+);
 
-described!(ur_structure_type_t, Enum);
+described!(ur_structure_type_t, Enum(ur_structure_type_t));
 
 pub static ur_base_properties_t: Record = Record::of::<
     sys::ur_base_properties_t,
@@ -19,7 +19,7 @@ pub static ur_base_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_base_properties_t, Struct);
+described!(ur_base_properties_t, Struct(ur_base_properties_t));
 
 pub static ur_base_desc_t: Record = Record::of::<
     sys::ur_base_desc_t,
@@ -31,7 +31,7 @@ pub static ur_base_desc_t: Record = Record::of::<
     ],
 );
 
-described!(ur_base_desc_t, Struct);
+described!(ur_base_desc_t, Struct(ur_base_desc_t));
 
 pub static ur_rect_offset_t: Record = Record::of::<
     sys::ur_rect_offset_t,
@@ -44,7 +44,7 @@ pub static ur_rect_offset_t: Record = Record::of::<
     ],
 );
 
-described!(ur_rect_offset_t, Struct);
+described!(ur_rect_offset_t, Struct(ur_rect_offset_t));
 
 pub static ur_rect_region_t: Record = Record::of::<
     sys::ur_rect_region_t,
@@ -57,4 +57,4 @@ pub static ur_rect_region_t: Record = Record::of::<
     ],
 );
 
-described!(ur_rect_region_t, Struct);
+described!(ur_rect_region_t, Struct(ur_rect_region_t));

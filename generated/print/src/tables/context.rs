@@ -2,25 +2,19 @@
 
 use super::*;
 
-pub static ur_context_info_t: Enumeration = Enumeration {
-    names: sys::ur_context_info_t::names(),
-    answers: &[
-        (0, Unsigned(4)),
-        (1, List(&Address)),
-        (2, Unsigned(4)),
-        (3, Bool),
-        (4, Bool),
-    ],
-};
+pub static ur_context_info_t: Enumeration = Enumeration::new(
+    sys::ur_context_info_t::names(),
+    &[(0, Unsigned(4)), (1, List(&Address)), (2, Unsigned(4)), (3, Bool), (4, Bool)],
+);
 
-described!(ur_context_info_t, Enum);
+described!(ur_context_info_t, Enum(ur_context_info_t));
 
-pub static ur_context_flags_t: Enumeration = Enumeration {
-    names: sys::ur_context_flags_t::names(),
-    answers: &[],
-};
+pub static ur_context_flags_t: Enumeration = Enumeration::new(
+    sys::ur_context_flags_t::names(),
+    &[],
+);
 
-described!(ur_context_flags_t, Flags);
+described!(ur_context_flags_t, Flags(ur_context_flags_t));
 
 pub static ur_context_properties_t: Record = Record::of::<
     sys::ur_context_properties_t,
@@ -33,7 +27,7 @@ pub static ur_context_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_context_properties_t, Struct);
+described!(ur_context_properties_t, Struct(ur_context_properties_t));
 
 pub static ur_context_native_properties_t: Record = Record::of::<
     sys::ur_context_native_properties_t,
@@ -46,61 +40,68 @@ pub static ur_context_native_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_context_native_properties_t, Struct);
+described!(ur_context_native_properties_t, Struct(ur_context_native_properties_t));
 
 pub static urContextCreate: Record = Record::function(
-    "urContextCreate",
-    &[
-        Field::new("DeviceCount", Unsigned(4)),
-        Field::new("phDevices", Address).items(Length::In(0)),
-        Field::new("pProperties", Pointer(&Struct(&ur_context_properties_t))),
-        Field::new("phContext", Address).output(),
-    ],
-);
-
+        "urContextCreate",
+        &[
+            Field::new("DeviceCount", Unsigned(4)),
+            Field::new("phDevices", Address).items(Length::In(0)),
+            Field::new("pProperties", Pointer(&Struct(&ur_context_properties_t))),
+            Field::new("phContext", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urContextRetain: Record = Record::function(
-    "urContextRetain",
-    &[Field::new("hContext", Address)],
-);
-
+        "urContextRetain",
+        &[Field::new("hContext", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urContextRelease: Record = Record::function(
-    "urContextRelease",
-    &[Field::new("hContext", Address)],
-);
-
+        "urContextRelease",
+        &[Field::new("hContext", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urContextGetInfo: Record = Record::function(
-    "urContextGetInfo",
-    &[
-        Field::new("hContext", Address),
-        Field::new("propName", Enum(&ur_context_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urContextGetInfo",
+        &[
+            Field::new("hContext", Address),
+            Field::new("propName", Enum(&ur_context_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urContextGetNativeHandle: Record = Record::function(
-    "urContextGetNativeHandle",
-    &[Field::new("hContext", Address), Field::new("phNativeContext", Address).output()],
-);
-
+        "urContextGetNativeHandle",
+        &[
+            Field::new("hContext", Address),
+            Field::new("phNativeContext", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urContextCreateWithNativeHandle: Record = Record::function(
-    "urContextCreateWithNativeHandle",
-    &[
-        Field::new("hNativeContext", Address),
-        Field::new("hAdapter", Address),
-        Field::new("numDevices", Unsigned(4)),
-        Field::new("phDevices", Address).items(Length::In(2)),
-        Field::new("pProperties", Pointer(&Struct(&ur_context_native_properties_t))),
-        Field::new("phContext", Address).output(),
-    ],
-);
-
+        "urContextCreateWithNativeHandle",
+        &[
+            Field::new("hNativeContext", Address),
+            Field::new("hAdapter", Address),
+            Field::new("numDevices", Unsigned(4)),
+            Field::new("phDevices", Address).items(Length::In(2)),
+            Field::new("pProperties", Pointer(&Struct(&ur_context_native_properties_t))),
+            Field::new("phContext", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urContextSetExtendedDeleter: Record = Record::function(
-    "urContextSetExtendedDeleter",
-    &[
-        Field::new("hContext", Address),
-        Field::new("pfnDeleter", Address),
-        Field::new("pUserData", Address),
-    ],
-);
+        "urContextSetExtendedDeleter",
+        &[
+            Field::new("hContext", Address),
+            Field::new("pfnDeleter", Address),
+            Field::new("pUserData", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);

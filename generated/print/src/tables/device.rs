@@ -2,26 +2,26 @@
 
 use super::*;
 
-pub static ur_device_type_t: Enumeration = Enumeration {
-    names: sys::ur_device_type_t::names(),
-    answers: &[],
-};
+pub static ur_device_type_t: Enumeration = Enumeration::new(
+    sys::ur_device_type_t::names(),
+    &[],
+);
 
-described!(ur_device_type_t, Enum);
+described!(ur_device_type_t, Enum(ur_device_type_t));
 
-pub static ur_device_partition_t: Enumeration = Enumeration {
-    names: sys::ur_device_partition_t::names(),
-    answers: &[],
-};
+pub static ur_device_partition_t: Enumeration = Enumeration::new(
+    sys::ur_device_partition_t::names(),
+    &[],
+);
 
-described!(ur_device_partition_t, Enum);
+described!(ur_device_partition_t, Enum(ur_device_partition_t));
 
-pub static ur_device_affinity_domain_flags_t: Enumeration = Enumeration {
-    names: sys::ur_device_affinity_domain_flags_t::names(),
-    answers: &[],
-};
+pub static ur_device_affinity_domain_flags_t: Enumeration = Enumeration::new(
+    sys::ur_device_affinity_domain_flags_t::names(),
+    &[],
+);
 
-described!(ur_device_affinity_domain_flags_t, Flags);
+described!(ur_device_affinity_domain_flags_t, Flags(ur_device_affinity_domain_flags_t));
 
 pub static ur_device_binary_t: Record = Record::of::<
     sys::ur_device_binary_t,
@@ -34,7 +34,7 @@ pub static ur_device_binary_t: Record = Record::of::<
     ],
 );
 
-described!(ur_device_binary_t, Struct);
+described!(ur_device_binary_t, Struct(ur_device_binary_t));
 
 pub static ur_device_partition_property_t: Record = Record::of::<
     sys::ur_device_partition_property_t,
@@ -46,7 +46,7 @@ pub static ur_device_partition_property_t: Record = Record::of::<
     ],
 );
 
-described!(ur_device_partition_property_t, Struct);
+described!(ur_device_partition_property_t, Struct(ur_device_partition_property_t));
 
 pub static ur_device_partition_properties_t: Record = Record::of::<
     sys::ur_device_partition_properties_t,
@@ -62,7 +62,7 @@ pub static ur_device_partition_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_device_partition_properties_t, Struct);
+described!(ur_device_partition_properties_t, Struct(ur_device_partition_properties_t));
 
 pub static ur_device_native_properties_t: Record = Record::of::<
     sys::ur_device_native_properties_t,
@@ -75,7 +75,7 @@ pub static ur_device_native_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_device_native_properties_t, Struct);
+described!(ur_device_native_properties_t, Struct(ur_device_native_properties_t));
 
 pub static ur_device_partition_value_t: Record = Record::of::<
     sys::ur_device_partition_value_t,
@@ -90,94 +90,104 @@ pub static ur_device_partition_value_t: Record = Record::of::<
 );
 
 pub static urDeviceGet: Record = Record::function(
-    "urDeviceGet",
-    &[
-        Field::new("hPlatform", Address),
-        Field::new("DeviceType", Enum(&ur_device_type_t)),
-        Field::new("NumEntries", Unsigned(4)),
-        Field::new("phDevices", Address).items(Length::In(2)).output().total_in(4),
-        Field::new("pNumDevices", Unsigned(4)).output(),
-    ],
-);
-
+        "urDeviceGet",
+        &[
+            Field::new("hPlatform", Address),
+            Field::new("DeviceType", Enum(&ur_device_type_t)),
+            Field::new("NumEntries", Unsigned(4)),
+            Field::new("phDevices", Address).items(Length::In(2)).output().total_in(4),
+            Field::new("pNumDevices", Unsigned(4)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urDeviceGetSelected: Record = Record::function(
-    "urDeviceGetSelected",
-    &[
-        Field::new("hPlatform", Address),
-        Field::new("DeviceType", Enum(&ur_device_type_t)),
-        Field::new("NumEntries", Unsigned(4)),
-        Field::new("phDevices", Address).items(Length::In(2)).output().total_in(4),
-        Field::new("pNumDevices", Unsigned(4)).output(),
-    ],
-);
-
+        "urDeviceGetSelected",
+        &[
+            Field::new("hPlatform", Address),
+            Field::new("DeviceType", Enum(&ur_device_type_t)),
+            Field::new("NumEntries", Unsigned(4)),
+            Field::new("phDevices", Address).items(Length::In(2)).output().total_in(4),
+            Field::new("pNumDevices", Unsigned(4)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urDeviceGetInfo: Record = Record::function(
-    "urDeviceGetInfo",
-    &[
-        Field::new("hDevice", Address),
-        Field::new("propName", Enum(&ur_device_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urDeviceGetInfo",
+        &[
+            Field::new("hDevice", Address),
+            Field::new("propName", Enum(&ur_device_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urDeviceRetain: Record = Record::function(
-    "urDeviceRetain",
-    &[Field::new("hDevice", Address)],
-);
-
+        "urDeviceRetain",
+        &[Field::new("hDevice", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urDeviceRelease: Record = Record::function(
-    "urDeviceRelease",
-    &[Field::new("hDevice", Address)],
-);
-
+        "urDeviceRelease",
+        &[Field::new("hDevice", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urDevicePartition: Record = Record::function(
-    "urDevicePartition",
-    &[
-        Field::new("hDevice", Address),
-        Field::new("pProperties", Pointer(&Struct(&ur_device_partition_properties_t))),
-        Field::new("NumDevices", Unsigned(4)),
-        Field::new("phSubDevices", Address).items(Length::In(2)).output().total_in(4),
-        Field::new("pNumDevicesRet", Unsigned(4)).output(),
-    ],
-);
-
+        "urDevicePartition",
+        &[
+            Field::new("hDevice", Address),
+            Field::new(
+                "pProperties",
+                Pointer(&Struct(&ur_device_partition_properties_t)),
+            ),
+            Field::new("NumDevices", Unsigned(4)),
+            Field::new("phSubDevices", Address)
+                .items(Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pNumDevicesRet", Unsigned(4)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urDeviceSelectBinary: Record = Record::function(
-    "urDeviceSelectBinary",
-    &[
-        Field::new("hDevice", Address),
-        Field::new("pBinaries", Struct(&ur_device_binary_t)).items(Length::In(2)),
-        Field::new("NumBinaries", Unsigned(4)),
-        Field::new("pSelectedBinary", Unsigned(4)).output(),
-    ],
-);
-
+        "urDeviceSelectBinary",
+        &[
+            Field::new("hDevice", Address),
+            Field::new("pBinaries", Struct(&ur_device_binary_t)).items(Length::In(2)),
+            Field::new("NumBinaries", Unsigned(4)),
+            Field::new("pSelectedBinary", Unsigned(4)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urDeviceGetNativeHandle: Record = Record::function(
-    "urDeviceGetNativeHandle",
-    &[Field::new("hDevice", Address), Field::new("phNativeDevice", Address).output()],
-);
-
+        "urDeviceGetNativeHandle",
+        &[Field::new("hDevice", Address), Field::new("phNativeDevice", Address).output()],
+    )
+    .returning(&RETURNED_CODE);
 pub static urDeviceCreateWithNativeHandle: Record = Record::function(
-    "urDeviceCreateWithNativeHandle",
-    &[
-        Field::new("hNativeDevice", Address),
-        Field::new("hAdapter", Address),
-        Field::new("pProperties", Pointer(&Struct(&ur_device_native_properties_t))),
-        Field::new("phDevice", Address).output(),
-    ],
-);
-
+        "urDeviceCreateWithNativeHandle",
+        &[
+            Field::new("hNativeDevice", Address),
+            Field::new("hAdapter", Address),
+            Field::new("pProperties", Pointer(&Struct(&ur_device_native_properties_t))),
+            Field::new("phDevice", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urDeviceGetGlobalTimestamps: Record = Record::function(
-    "urDeviceGetGlobalTimestamps",
-    &[
-        Field::new("hDevice", Address),
-        Field::new("pDeviceTimestamp", Unsigned(8)).output(),
-        Field::new("pHostTimestamp", Unsigned(8)).output(),
-    ],
-);
-
+        "urDeviceGetGlobalTimestamps",
+        &[
+            Field::new("hDevice", Address),
+            Field::new("pDeviceTimestamp", Unsigned(8)).output(),
+            Field::new("pHostTimestamp", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urDeviceWaitExp: Record = Record::function(
-    "urDeviceWaitExp",
-    &[Field::new("hDevice", Address)],
-);
+        "urDeviceWaitExp",
+        &[Field::new("hDevice", Address)],
+    )
+    .returning(&RETURNED_CODE);

@@ -2,9 +2,9 @@
 
 use super::*;
 
-pub static ur_device_info_t: Enumeration = Enumeration {
-    names: sys::ur_device_info_t::names(),
-    answers: &[
+pub static ur_device_info_t: Enumeration = Enumeration::new(
+    sys::ur_device_info_t::names(),
+    &[
         (0, Enum(&ur_device_type_t)),
         (1, Unsigned(4)),
         (2, Unsigned(4)),
@@ -199,76 +199,90 @@ pub static ur_device_info_t: Enumeration = Enumeration {
         (28672, Bool),
         (8272, Bool),
     ],
-};
+);
 
-described!(ur_device_info_t, Enum);
+described!(ur_device_info_t, Enum(ur_device_info_t));
 
-pub static ur_device_mem_cache_type_t: Enumeration = Enumeration {
-    names: sys::ur_device_mem_cache_type_t::names(),
-    answers: &[],
-};
+pub static ur_device_mem_cache_type_t: Enumeration = Enumeration::new(
+    sys::ur_device_mem_cache_type_t::names(),
+    &[],
+);
 
-described!(ur_device_mem_cache_type_t, Enum);
+described!(ur_device_mem_cache_type_t, Enum(ur_device_mem_cache_type_t));
 
-pub static ur_device_local_mem_type_t: Enumeration = Enumeration {
-    names: sys::ur_device_local_mem_type_t::names(),
-    answers: &[],
-};
+pub static ur_device_local_mem_type_t: Enumeration = Enumeration::new(
+    sys::ur_device_local_mem_type_t::names(),
+    &[],
+);
 
-described!(ur_device_local_mem_type_t, Enum);
+described!(ur_device_local_mem_type_t, Enum(ur_device_local_mem_type_t));
 
-pub static ur_device_fp_capability_flags_t: Enumeration = Enumeration {
-    names: sys::ur_device_fp_capability_flags_t::names(),
-    answers: &[],
-};
+pub static ur_device_fp_capability_flags_t: Enumeration = Enumeration::new(
+    sys::ur_device_fp_capability_flags_t::names(),
+    &[],
+);
 
-described!(ur_device_fp_capability_flags_t, Flags);
+described!(ur_device_fp_capability_flags_t, Flags(ur_device_fp_capability_flags_t));
 
-pub static ur_device_exec_capability_flags_t: Enumeration = Enumeration {
-    names: sys::ur_device_exec_capability_flags_t::names(),
-    answers: &[],
-};
+pub static ur_device_exec_capability_flags_t: Enumeration = Enumeration::new(
+    sys::ur_device_exec_capability_flags_t::names(),
+    &[],
+);
 
-described!(ur_device_exec_capability_flags_t, Flags);
+described!(ur_device_exec_capability_flags_t, Flags(ur_device_exec_capability_flags_t));
 
-pub static ur_memory_order_capability_flags_t: Enumeration = Enumeration {
-    names: sys::ur_memory_order_capability_flags_t::names(),
-    answers: &[],
-};
+pub static ur_memory_order_capability_flags_t: Enumeration = Enumeration::new(
+    sys::ur_memory_order_capability_flags_t::names(),
+    &[],
+);
 
-described!(ur_memory_order_capability_flags_t, Flags);
+described!(
+    ur_memory_order_capability_flags_t, Flags(ur_memory_order_capability_flags_t)
+);
 
-pub static ur_memory_scope_capability_flags_t: Enumeration = Enumeration {
-    names: sys::ur_memory_scope_capability_flags_t::names(),
-    answers: &[],
-};
+pub static ur_memory_scope_capability_flags_t: Enumeration = Enumeration::new(
+    sys::ur_memory_scope_capability_flags_t::names(),
+    &[],
+);
 
-described!(ur_memory_scope_capability_flags_t, Flags);
+described!(
+    ur_memory_scope_capability_flags_t, Flags(ur_memory_scope_capability_flags_t)
+);
 
-pub static ur_device_usm_access_capability_flags_t: Enumeration = Enumeration {
-    names: sys::ur_device_usm_access_capability_flags_t::names(),
-    answers: &[],
-};
+pub static ur_device_usm_access_capability_flags_t: Enumeration = Enumeration::new(
+    sys::ur_device_usm_access_capability_flags_t::names(),
+    &[],
+);
 
-described!(ur_device_usm_access_capability_flags_t, Flags);
+described!(
+    ur_device_usm_access_capability_flags_t,
+    Flags(ur_device_usm_access_capability_flags_t)
+);
 
-pub static ur_device_throttle_reasons_flags_t: Enumeration = Enumeration {
-    names: sys::ur_device_throttle_reasons_flags_t::names(),
-    answers: &[],
-};
+pub static ur_device_throttle_reasons_flags_t: Enumeration = Enumeration::new(
+    sys::ur_device_throttle_reasons_flags_t::names(),
+    &[],
+);
 
-described!(ur_device_throttle_reasons_flags_t, Flags);
+described!(
+    ur_device_throttle_reasons_flags_t, Flags(ur_device_throttle_reasons_flags_t)
+);
 
-pub static ur_kernel_launch_properties_flags_t: Enumeration = Enumeration {
-    names: sys::ur_kernel_launch_properties_flags_t::names(),
-    answers: &[],
-};
+pub static ur_kernel_launch_properties_flags_t: Enumeration = Enumeration::new(
+    sys::ur_kernel_launch_properties_flags_t::names(),
+    &[],
+);
 
-described!(ur_kernel_launch_properties_flags_t, Flags);
+described!(
+    ur_kernel_launch_properties_flags_t, Flags(ur_kernel_launch_properties_flags_t)
+);
 
-pub static ur_exp_device_2d_block_array_capability_flags_t: Enumeration = Enumeration {
-    names: sys::ur_exp_device_2d_block_array_capability_flags_t::names(),
-    answers: &[],
-};
+pub static ur_exp_device_2d_block_array_capability_flags_t: Enumeration = Enumeration::new(
+    sys::ur_exp_device_2d_block_array_capability_flags_t::names(),
+    &[],
+);
 
-described!(ur_exp_device_2d_block_array_capability_flags_t, Flags);
+described!(
+    ur_exp_device_2d_block_array_capability_flags_t,
+    Flags(ur_exp_device_2d_block_array_capability_flags_t)
+);

@@ -2,26 +2,28 @@
 
 use super::*;
 
-pub static ur_exp_enqueue_ext_flags_t: Enumeration = Enumeration {
-    names: sys::ur_exp_enqueue_ext_flags_t::names(),
-    answers: &[],
-};
+pub static ur_exp_enqueue_ext_flags_t: Enumeration = Enumeration::new(
+    sys::ur_exp_enqueue_ext_flags_t::names(),
+    &[],
+);
 
-described!(ur_exp_enqueue_ext_flags_t, Flags);
+described!(ur_exp_enqueue_ext_flags_t, Flags(ur_exp_enqueue_ext_flags_t));
 
-pub static ur_exp_host_task_flags_t: Enumeration = Enumeration {
-    names: sys::ur_exp_host_task_flags_t::names(),
-    answers: &[],
-};
+pub static ur_exp_host_task_flags_t: Enumeration = Enumeration::new(
+    sys::ur_exp_host_task_flags_t::names(),
+    &[],
+);
 
-described!(ur_exp_host_task_flags_t, Flags);
+described!(ur_exp_host_task_flags_t, Flags(ur_exp_host_task_flags_t));
 
-pub static ur_exp_enqueue_native_command_flags_t: Enumeration = Enumeration {
-    names: sys::ur_exp_enqueue_native_command_flags_t::names(),
-    answers: &[],
-};
+pub static ur_exp_enqueue_native_command_flags_t: Enumeration = Enumeration::new(
+    sys::ur_exp_enqueue_native_command_flags_t::names(),
+    &[],
+);
 
-described!(ur_exp_enqueue_native_command_flags_t, Flags);
+described!(
+    ur_exp_enqueue_native_command_flags_t, Flags(ur_exp_enqueue_native_command_flags_t)
+);
 
 pub static ur_exp_enqueue_ext_properties_t: Record = Record::of::<
     sys::ur_exp_enqueue_ext_properties_t,
@@ -34,7 +36,7 @@ pub static ur_exp_enqueue_ext_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_enqueue_ext_properties_t, Struct);
+described!(ur_exp_enqueue_ext_properties_t, Struct(ur_exp_enqueue_ext_properties_t));
 
 pub static ur_exp_host_task_properties_t: Record = Record::of::<
     sys::ur_exp_host_task_properties_t,
@@ -47,7 +49,7 @@ pub static ur_exp_host_task_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_host_task_properties_t, Struct);
+described!(ur_exp_host_task_properties_t, Struct(ur_exp_host_task_properties_t));
 
 pub static ur_exp_enqueue_native_command_properties_t: Record = Record::of::<
     sys::ur_exp_enqueue_native_command_properties_t,
@@ -60,77 +62,84 @@ pub static ur_exp_enqueue_native_command_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_enqueue_native_command_properties_t, Struct);
+described!(
+    ur_exp_enqueue_native_command_properties_t,
+    Struct(ur_exp_enqueue_native_command_properties_t)
+);
 
 pub static urEnqueueEventsWait: Record = Record::function(
-    "urEnqueueEventsWait",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(1)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueEventsWait",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(1)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueEventsWaitWithBarrier: Record = Record::function(
-    "urEnqueueEventsWaitWithBarrier",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(1)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueEventsWaitWithBarrier",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(1)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueEventsWaitWithBarrierExt: Record = Record::function(
-    "urEnqueueEventsWaitWithBarrierExt",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("pProperties", Pointer(&Struct(&ur_exp_enqueue_ext_properties_t))),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(2)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueEventsWaitWithBarrierExt",
+        &[
+            Field::new("hQueue", Address),
+            Field::new(
+                "pProperties",
+                Pointer(&Struct(&ur_exp_enqueue_ext_properties_t)),
+            ),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(2)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueTimestampRecordingExp: Record = Record::function(
-    "urEnqueueTimestampRecordingExp",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("blocking", Bool),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(2)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueTimestampRecordingExp",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("blocking", Bool),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(2)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueHostTaskExp: Record = Record::function(
-    "urEnqueueHostTaskExp",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("pfnHostTask", Address),
-        Field::new("data", Address),
-        Field::new("pProperties", Pointer(&Struct(&ur_exp_host_task_properties_t))),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(4)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueHostTaskExp",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("pfnHostTask", Address),
+            Field::new("data", Address),
+            Field::new("pProperties", Pointer(&Struct(&ur_exp_host_task_properties_t))),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(4)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueNativeCommandExp: Record = Record::function(
-    "urEnqueueNativeCommandExp",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("pfnNativeEnqueue", Address),
-        Field::new("data", Address),
-        Field::new("numMemsInMemList", Unsigned(4)),
-        Field::new("phMemList", Address).items(Length::In(3)),
-        Field::new(
-            "pProperties",
-            Pointer(&Struct(&ur_exp_enqueue_native_command_properties_t)),
-        ),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(6)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
+        "urEnqueueNativeCommandExp",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("pfnNativeEnqueue", Address),
+            Field::new("data", Address),
+            Field::new("numMemsInMemList", Unsigned(4)),
+            Field::new("phMemList", Address).items(Length::In(3)),
+            Field::new(
+                "pProperties",
+                Pointer(&Struct(&ur_exp_enqueue_native_command_properties_t)),
+            ),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(6)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

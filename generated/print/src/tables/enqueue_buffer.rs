@@ -2,156 +2,157 @@
 
 use super::*;
 
-pub static ur_map_flags_t: Enumeration = Enumeration {
-    names: sys::ur_map_flags_t::names(),
-    answers: &[],
-};
+pub static ur_map_flags_t: Enumeration = Enumeration::new(
+    sys::ur_map_flags_t::names(),
+    &[],
+);
 
-described!(ur_map_flags_t, Flags);
+described!(ur_map_flags_t, Flags(ur_map_flags_t));
 
 pub static urEnqueueMemBufferRead: Record = Record::function(
-    "urEnqueueMemBufferRead",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hBuffer", Address),
-        Field::new("blockingRead", Bool),
-        Field::new("offset", Unsigned(8)),
-        Field::new("size", Unsigned(8)),
-        Field::new("pDst", Address),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(6)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueMemBufferRead",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hBuffer", Address),
+            Field::new("blockingRead", Bool),
+            Field::new("offset", Unsigned(8)),
+            Field::new("size", Unsigned(8)),
+            Field::new("pDst", Address),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(6)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueMemBufferWrite: Record = Record::function(
-    "urEnqueueMemBufferWrite",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hBuffer", Address),
-        Field::new("blockingWrite", Bool),
-        Field::new("offset", Unsigned(8)),
-        Field::new("size", Unsigned(8)),
-        Field::new("pSrc", Address),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(6)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueMemBufferWrite",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hBuffer", Address),
+            Field::new("blockingWrite", Bool),
+            Field::new("offset", Unsigned(8)),
+            Field::new("size", Unsigned(8)),
+            Field::new("pSrc", Address),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(6)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueMemBufferCopy: Record = Record::function(
-    "urEnqueueMemBufferCopy",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hBufferSrc", Address),
-        Field::new("hBufferDst", Address),
-        Field::new("srcOffset", Unsigned(8)),
-        Field::new("dstOffset", Unsigned(8)),
-        Field::new("size", Unsigned(8)),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(6)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueMemBufferCopy",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hBufferSrc", Address),
+            Field::new("hBufferDst", Address),
+            Field::new("srcOffset", Unsigned(8)),
+            Field::new("dstOffset", Unsigned(8)),
+            Field::new("size", Unsigned(8)),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(6)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueMemBufferReadRect: Record = Record::function(
-    "urEnqueueMemBufferReadRect",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hBuffer", Address),
-        Field::new("blockingRead", Bool),
-        Field::new("bufferOrigin", Struct(&ur_rect_offset_t)),
-        Field::new("hostOrigin", Struct(&ur_rect_offset_t)),
-        Field::new("region", Struct(&ur_rect_region_t)),
-        Field::new("bufferRowPitch", Unsigned(8)),
-        Field::new("bufferSlicePitch", Unsigned(8)),
-        Field::new("hostRowPitch", Unsigned(8)),
-        Field::new("hostSlicePitch", Unsigned(8)),
-        Field::new("pDst", Address),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(11)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueMemBufferReadRect",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hBuffer", Address),
+            Field::new("blockingRead", Bool),
+            Field::new("bufferOrigin", Struct(&ur_rect_offset_t)),
+            Field::new("hostOrigin", Struct(&ur_rect_offset_t)),
+            Field::new("region", Struct(&ur_rect_region_t)),
+            Field::new("bufferRowPitch", Unsigned(8)),
+            Field::new("bufferSlicePitch", Unsigned(8)),
+            Field::new("hostRowPitch", Unsigned(8)),
+            Field::new("hostSlicePitch", Unsigned(8)),
+            Field::new("pDst", Address),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(11)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueMemBufferWriteRect: Record = Record::function(
-    "urEnqueueMemBufferWriteRect",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hBuffer", Address),
-        Field::new("blockingWrite", Bool),
-        Field::new("bufferOrigin", Struct(&ur_rect_offset_t)),
-        Field::new("hostOrigin", Struct(&ur_rect_offset_t)),
-        Field::new("region", Struct(&ur_rect_region_t)),
-        Field::new("bufferRowPitch", Unsigned(8)),
-        Field::new("bufferSlicePitch", Unsigned(8)),
-        Field::new("hostRowPitch", Unsigned(8)),
-        Field::new("hostSlicePitch", Unsigned(8)),
-        Field::new("pSrc", Address),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(11)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueMemBufferWriteRect",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hBuffer", Address),
+            Field::new("blockingWrite", Bool),
+            Field::new("bufferOrigin", Struct(&ur_rect_offset_t)),
+            Field::new("hostOrigin", Struct(&ur_rect_offset_t)),
+            Field::new("region", Struct(&ur_rect_region_t)),
+            Field::new("bufferRowPitch", Unsigned(8)),
+            Field::new("bufferSlicePitch", Unsigned(8)),
+            Field::new("hostRowPitch", Unsigned(8)),
+            Field::new("hostSlicePitch", Unsigned(8)),
+            Field::new("pSrc", Address),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(11)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueMemBufferCopyRect: Record = Record::function(
-    "urEnqueueMemBufferCopyRect",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hBufferSrc", Address),
-        Field::new("hBufferDst", Address),
-        Field::new("srcOrigin", Struct(&ur_rect_offset_t)),
-        Field::new("dstOrigin", Struct(&ur_rect_offset_t)),
-        Field::new("region", Struct(&ur_rect_region_t)),
-        Field::new("srcRowPitch", Unsigned(8)),
-        Field::new("srcSlicePitch", Unsigned(8)),
-        Field::new("dstRowPitch", Unsigned(8)),
-        Field::new("dstSlicePitch", Unsigned(8)),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(10)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueMemBufferCopyRect",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hBufferSrc", Address),
+            Field::new("hBufferDst", Address),
+            Field::new("srcOrigin", Struct(&ur_rect_offset_t)),
+            Field::new("dstOrigin", Struct(&ur_rect_offset_t)),
+            Field::new("region", Struct(&ur_rect_region_t)),
+            Field::new("srcRowPitch", Unsigned(8)),
+            Field::new("srcSlicePitch", Unsigned(8)),
+            Field::new("dstRowPitch", Unsigned(8)),
+            Field::new("dstSlicePitch", Unsigned(8)),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(10)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueMemBufferFill: Record = Record::function(
-    "urEnqueueMemBufferFill",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hBuffer", Address),
-        Field::new("pPattern", Address),
-        Field::new("patternSize", Unsigned(8)),
-        Field::new("offset", Unsigned(8)),
-        Field::new("size", Unsigned(8)),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(6)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueMemBufferFill",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hBuffer", Address),
+            Field::new("pPattern", Address),
+            Field::new("patternSize", Unsigned(8)),
+            Field::new("offset", Unsigned(8)),
+            Field::new("size", Unsigned(8)),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(6)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueMemBufferMap: Record = Record::function(
-    "urEnqueueMemBufferMap",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hBuffer", Address),
-        Field::new("blockingMap", Bool),
-        Field::new("mapFlags", Flags(&ur_map_flags_t)),
-        Field::new("offset", Unsigned(8)),
-        Field::new("size", Unsigned(8)),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(6)),
-        Field::new("phEvent", Address).output(),
-        Field::new("ppRetMap", Address).output(),
-    ],
-);
-
+        "urEnqueueMemBufferMap",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hBuffer", Address),
+            Field::new("blockingMap", Bool),
+            Field::new("mapFlags", Flags(&ur_map_flags_t)),
+            Field::new("offset", Unsigned(8)),
+            Field::new("size", Unsigned(8)),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(6)),
+            Field::new("phEvent", Address).output(),
+            Field::new("ppRetMap", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueMemUnmap: Record = Record::function(
-    "urEnqueueMemUnmap",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hMem", Address),
-        Field::new("pMappedPtr", Address),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(3)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
+        "urEnqueueMemUnmap",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hMem", Address),
+            Field::new("pMappedPtr", Address),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(3)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

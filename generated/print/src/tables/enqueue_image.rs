@@ -3,50 +3,51 @@
 use super::*;
 
 pub static urEnqueueMemImageRead: Record = Record::function(
-    "urEnqueueMemImageRead",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hImage", Address),
-        Field::new("blockingRead", Bool),
-        Field::new("origin", Struct(&ur_rect_offset_t)),
-        Field::new("region", Struct(&ur_rect_region_t)),
-        Field::new("rowPitch", Unsigned(8)),
-        Field::new("slicePitch", Unsigned(8)),
-        Field::new("pDst", Address),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(8)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueMemImageRead",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hImage", Address),
+            Field::new("blockingRead", Bool),
+            Field::new("origin", Struct(&ur_rect_offset_t)),
+            Field::new("region", Struct(&ur_rect_region_t)),
+            Field::new("rowPitch", Unsigned(8)),
+            Field::new("slicePitch", Unsigned(8)),
+            Field::new("pDst", Address),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(8)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueMemImageWrite: Record = Record::function(
-    "urEnqueueMemImageWrite",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hImage", Address),
-        Field::new("blockingWrite", Bool),
-        Field::new("origin", Struct(&ur_rect_offset_t)),
-        Field::new("region", Struct(&ur_rect_region_t)),
-        Field::new("rowPitch", Unsigned(8)),
-        Field::new("slicePitch", Unsigned(8)),
-        Field::new("pSrc", Address),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(8)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueMemImageWrite",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hImage", Address),
+            Field::new("blockingWrite", Bool),
+            Field::new("origin", Struct(&ur_rect_offset_t)),
+            Field::new("region", Struct(&ur_rect_region_t)),
+            Field::new("rowPitch", Unsigned(8)),
+            Field::new("slicePitch", Unsigned(8)),
+            Field::new("pSrc", Address),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(8)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueMemImageCopy: Record = Record::function(
-    "urEnqueueMemImageCopy",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hImageSrc", Address),
-        Field::new("hImageDst", Address),
-        Field::new("srcOrigin", Struct(&ur_rect_offset_t)),
-        Field::new("dstOrigin", Struct(&ur_rect_offset_t)),
-        Field::new("region", Struct(&ur_rect_region_t)),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(6)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
+        "urEnqueueMemImageCopy",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hImageSrc", Address),
+            Field::new("hImageDst", Address),
+            Field::new("srcOrigin", Struct(&ur_rect_offset_t)),
+            Field::new("dstOrigin", Struct(&ur_rect_offset_t)),
+            Field::new("region", Struct(&ur_rect_region_t)),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(6)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

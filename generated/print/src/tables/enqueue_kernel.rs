@@ -2,19 +2,19 @@
 
 use super::*;
 
-pub static ur_exp_kernel_arg_type_t: Enumeration = Enumeration {
-    names: sys::ur_exp_kernel_arg_type_t::names(),
-    answers: &[],
-};
+pub static ur_exp_kernel_arg_type_t: Enumeration = Enumeration::new(
+    sys::ur_exp_kernel_arg_type_t::names(),
+    &[],
+);
 
-described!(ur_exp_kernel_arg_type_t, Enum);
+described!(ur_exp_kernel_arg_type_t, Enum(ur_exp_kernel_arg_type_t));
 
-pub static ur_kernel_launch_flags_t: Enumeration = Enumeration {
-    names: sys::ur_kernel_launch_flags_t::names(),
-    answers: &[],
-};
+pub static ur_kernel_launch_flags_t: Enumeration = Enumeration::new(
+    sys::ur_kernel_launch_flags_t::names(),
+    &[],
+);
 
-described!(ur_kernel_launch_flags_t, Flags);
+described!(ur_kernel_launch_flags_t, Flags(ur_kernel_launch_flags_t));
 
 pub static ur_exp_kernel_arg_mem_obj_tuple_t: Record = Record::of::<
     sys::ur_exp_kernel_arg_mem_obj_tuple_t,
@@ -23,7 +23,7 @@ pub static ur_exp_kernel_arg_mem_obj_tuple_t: Record = Record::of::<
     &[Field::new("hMem", Address), Field::new("flags", Flags(&ur_mem_flags_t)).at(8)],
 );
 
-described!(ur_exp_kernel_arg_mem_obj_tuple_t, Struct);
+described!(ur_exp_kernel_arg_mem_obj_tuple_t, Struct(ur_exp_kernel_arg_mem_obj_tuple_t));
 
 pub static ur_exp_kernel_arg_properties_t: Record = Record::of::<
     sys::ur_exp_kernel_arg_properties_t,
@@ -39,7 +39,7 @@ pub static ur_exp_kernel_arg_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_kernel_arg_properties_t, Struct);
+described!(ur_exp_kernel_arg_properties_t, Struct(ur_exp_kernel_arg_properties_t));
 
 pub static ur_kernel_launch_ext_properties_t: Record = Record::of::<
     sys::ur_kernel_launch_ext_properties_t,
@@ -52,7 +52,7 @@ pub static ur_kernel_launch_ext_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_kernel_launch_ext_properties_t, Struct);
+described!(ur_kernel_launch_ext_properties_t, Struct(ur_kernel_launch_ext_properties_t));
 
 pub static ur_kernel_launch_cluster_property_t: Record = Record::of::<
     sys::ur_kernel_launch_cluster_property_t,
@@ -65,7 +65,9 @@ pub static ur_kernel_launch_cluster_property_t: Record = Record::of::<
     ],
 );
 
-described!(ur_kernel_launch_cluster_property_t, Struct);
+described!(
+    ur_kernel_launch_cluster_property_t, Struct(ur_kernel_launch_cluster_property_t)
+);
 
 pub static ur_kernel_launch_workgroup_property_t: Record = Record::of::<
     sys::ur_kernel_launch_workgroup_property_t,
@@ -78,7 +80,9 @@ pub static ur_kernel_launch_workgroup_property_t: Record = Record::of::<
     ],
 );
 
-described!(ur_kernel_launch_workgroup_property_t, Struct);
+described!(
+    ur_kernel_launch_workgroup_property_t, Struct(ur_kernel_launch_workgroup_property_t)
+);
 
 pub static ur_exp_kernel_arg_value_t: Record = Record::of::<
     sys::ur_exp_kernel_arg_value_t,
@@ -93,23 +97,24 @@ pub static ur_exp_kernel_arg_value_t: Record = Record::of::<
 );
 
 pub static urEnqueueKernelLaunchWithArgsExp: Record = Record::function(
-    "urEnqueueKernelLaunchWithArgsExp",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hKernel", Address),
-        Field::new("workDim", Unsigned(4)),
-        Field::new("pGlobalWorkOffset", Unsigned(8)).items(Length::In(2)),
-        Field::new("pGlobalWorkSize", Unsigned(8)).items(Length::In(2)),
-        Field::new("pLocalWorkSize", Unsigned(8)).items(Length::In(2)),
-        Field::new("numArgs", Unsigned(4)),
-        Field::new("pArgs", Struct(&ur_exp_kernel_arg_properties_t))
-            .items(Length::In(6)),
-        Field::new(
-            "launchPropList",
-            Pointer(&Struct(&ur_kernel_launch_ext_properties_t)),
-        ),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(9)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
+        "urEnqueueKernelLaunchWithArgsExp",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hKernel", Address),
+            Field::new("workDim", Unsigned(4)),
+            Field::new("pGlobalWorkOffset", Unsigned(8)).items(Length::In(2)),
+            Field::new("pGlobalWorkSize", Unsigned(8)).items(Length::In(2)),
+            Field::new("pLocalWorkSize", Unsigned(8)).items(Length::In(2)),
+            Field::new("numArgs", Unsigned(4)),
+            Field::new("pArgs", Struct(&ur_exp_kernel_arg_properties_t))
+                .items(Length::In(6)),
+            Field::new(
+                "launchPropList",
+                Pointer(&Struct(&ur_kernel_launch_ext_properties_t)),
+            ),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(9)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

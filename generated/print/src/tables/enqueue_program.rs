@@ -3,63 +3,64 @@
 use super::*;
 
 pub static urEnqueueDeviceGlobalVariableWrite: Record = Record::function(
-    "urEnqueueDeviceGlobalVariableWrite",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hProgram", Address),
-        Field::new("name", Text),
-        Field::new("blockingWrite", Bool),
-        Field::new("count", Unsigned(8)),
-        Field::new("offset", Unsigned(8)),
-        Field::new("pSrc", Address),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(7)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueDeviceGlobalVariableWrite",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hProgram", Address),
+            Field::new("name", Text),
+            Field::new("blockingWrite", Bool),
+            Field::new("count", Unsigned(8)),
+            Field::new("offset", Unsigned(8)),
+            Field::new("pSrc", Address),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(7)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueDeviceGlobalVariableRead: Record = Record::function(
-    "urEnqueueDeviceGlobalVariableRead",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hProgram", Address),
-        Field::new("name", Text),
-        Field::new("blockingRead", Bool),
-        Field::new("count", Unsigned(8)),
-        Field::new("offset", Unsigned(8)),
-        Field::new("pDst", Address),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(7)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueDeviceGlobalVariableRead",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hProgram", Address),
+            Field::new("name", Text),
+            Field::new("blockingRead", Bool),
+            Field::new("count", Unsigned(8)),
+            Field::new("offset", Unsigned(8)),
+            Field::new("pDst", Address),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(7)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueReadHostPipe: Record = Record::function(
-    "urEnqueueReadHostPipe",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hProgram", Address),
-        Field::new("pipe_symbol", Text),
-        Field::new("blocking", Bool),
-        Field::new("pDst", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(6)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueReadHostPipe",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hProgram", Address),
+            Field::new("pipe_symbol", Text),
+            Field::new("blocking", Bool),
+            Field::new("pDst", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(6)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueWriteHostPipe: Record = Record::function(
-    "urEnqueueWriteHostPipe",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hProgram", Address),
-        Field::new("pipe_symbol", Text),
-        Field::new("blocking", Bool),
-        Field::new("pSrc", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(6)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
+        "urEnqueueWriteHostPipe",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hProgram", Address),
+            Field::new("pipe_symbol", Text),
+            Field::new("blocking", Bool),
+            Field::new("pSrc", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(6)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

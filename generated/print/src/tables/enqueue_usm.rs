@@ -2,94 +2,95 @@
 
 use super::*;
 
-pub static ur_usm_migration_flags_t: Enumeration = Enumeration {
-    names: sys::ur_usm_migration_flags_t::names(),
-    answers: &[],
-};
+pub static ur_usm_migration_flags_t: Enumeration = Enumeration::new(
+    sys::ur_usm_migration_flags_t::names(),
+    &[],
+);
 
-described!(ur_usm_migration_flags_t, Flags);
+described!(ur_usm_migration_flags_t, Flags(ur_usm_migration_flags_t));
 
 pub static urEnqueueUSMMemcpy: Record = Record::function(
-    "urEnqueueUSMMemcpy",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("blocking", Bool),
-        Field::new("pDst", Address),
-        Field::new("pSrc", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(5)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueUSMMemcpy",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("blocking", Bool),
+            Field::new("pDst", Address),
+            Field::new("pSrc", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(5)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueUSMMemcpy2D: Record = Record::function(
-    "urEnqueueUSMMemcpy2D",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("blocking", Bool),
-        Field::new("pDst", Address),
-        Field::new("dstPitch", Unsigned(8)),
-        Field::new("pSrc", Address),
-        Field::new("srcPitch", Unsigned(8)),
-        Field::new("width", Unsigned(8)),
-        Field::new("height", Unsigned(8)),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(8)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueUSMMemcpy2D",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("blocking", Bool),
+            Field::new("pDst", Address),
+            Field::new("dstPitch", Unsigned(8)),
+            Field::new("pSrc", Address),
+            Field::new("srcPitch", Unsigned(8)),
+            Field::new("width", Unsigned(8)),
+            Field::new("height", Unsigned(8)),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(8)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueUSMFill: Record = Record::function(
-    "urEnqueueUSMFill",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("pMem", Address),
-        Field::new("patternSize", Unsigned(8)),
-        Field::new("pPattern", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(5)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueUSMFill",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("pMem", Address),
+            Field::new("patternSize", Unsigned(8)),
+            Field::new("pPattern", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(5)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueUSMFill2D: Record = Record::function(
-    "urEnqueueUSMFill2D",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("pMem", Address),
-        Field::new("pitch", Unsigned(8)),
-        Field::new("patternSize", Unsigned(8)),
-        Field::new("pPattern", Address),
-        Field::new("width", Unsigned(8)),
-        Field::new("height", Unsigned(8)),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(7)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueUSMFill2D",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("pMem", Address),
+            Field::new("pitch", Unsigned(8)),
+            Field::new("patternSize", Unsigned(8)),
+            Field::new("pPattern", Address),
+            Field::new("width", Unsigned(8)),
+            Field::new("height", Unsigned(8)),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(7)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueUSMPrefetch: Record = Record::function(
-    "urEnqueueUSMPrefetch",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("pMem", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new("flags", Flags(&ur_usm_migration_flags_t)),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(4)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueUSMPrefetch",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("pMem", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new("flags", Flags(&ur_usm_migration_flags_t)),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(4)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueUSMAdvise: Record = Record::function(
-    "urEnqueueUSMAdvise",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("pMem", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new("advice", Flags(&ur_usm_advice_flags_t)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
+        "urEnqueueUSMAdvise",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("pMem", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new("advice", Flags(&ur_usm_advice_flags_t)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

@@ -2,59 +2,56 @@
 
 use super::*;
 
-pub static ur_command_t: Enumeration = Enumeration {
-    names: sys::ur_command_t::names(),
-    answers: &[],
-};
+pub static ur_command_t: Enumeration = Enumeration::new(sys::ur_command_t::names(), &[]);
 
-described!(ur_command_t, Enum);
+described!(ur_command_t, Enum(ur_command_t));
 
-pub static ur_event_status_t: Enumeration = Enumeration {
-    names: sys::ur_event_status_t::names(),
-    answers: &[],
-};
+pub static ur_event_status_t: Enumeration = Enumeration::new(
+    sys::ur_event_status_t::names(),
+    &[],
+);
 
-described!(ur_event_status_t, Enum);
+described!(ur_event_status_t, Enum(ur_event_status_t));
 
-pub static ur_execution_info_t: Enumeration = Enumeration {
-    names: sys::ur_execution_info_t::names(),
-    answers: &[],
-};
+pub static ur_execution_info_t: Enumeration = Enumeration::new(
+    sys::ur_execution_info_t::names(),
+    &[],
+);
 
-described!(ur_execution_info_t, Enum);
+described!(ur_execution_info_t, Enum(ur_execution_info_t));
 
-pub static ur_event_info_t: Enumeration = Enumeration {
-    names: sys::ur_event_info_t::names(),
-    answers: &[
+pub static ur_event_info_t: Enumeration = Enumeration::new(
+    sys::ur_event_info_t::names(),
+    &[
         (0, Address),
         (1, Address),
         (2, Enum(&ur_command_t)),
         (3, Enum(&ur_event_status_t)),
         (4, Unsigned(4)),
     ],
-};
+);
 
-described!(ur_event_info_t, Enum);
+described!(ur_event_info_t, Enum(ur_event_info_t));
 
-pub static ur_profiling_info_t: Enumeration = Enumeration {
-    names: sys::ur_profiling_info_t::names(),
-    answers: &[
+pub static ur_profiling_info_t: Enumeration = Enumeration::new(
+    sys::ur_profiling_info_t::names(),
+    &[
         (0, Unsigned(8)),
         (1, Unsigned(8)),
         (2, Unsigned(8)),
         (3, Unsigned(8)),
         (4, Unsigned(8)),
     ],
-};
+);
 
-described!(ur_profiling_info_t, Enum);
+described!(ur_profiling_info_t, Enum(ur_profiling_info_t));
 
-pub static ur_exp_event_flags_t: Enumeration = Enumeration {
-    names: sys::ur_exp_event_flags_t::names(),
-    answers: &[],
-};
+pub static ur_exp_event_flags_t: Enumeration = Enumeration::new(
+    sys::ur_exp_event_flags_t::names(),
+    &[],
+);
 
-described!(ur_exp_event_flags_t, Flags);
+described!(ur_exp_event_flags_t, Flags(ur_exp_event_flags_t));
 
 pub static ur_event_native_properties_t: Record = Record::of::<
     sys::ur_event_native_properties_t,
@@ -67,7 +64,7 @@ pub static ur_event_native_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_event_native_properties_t, Struct);
+described!(ur_event_native_properties_t, Struct(ur_event_native_properties_t));
 
 pub static ur_exp_event_desc_t: Record = Record::of::<
     sys::ur_exp_event_desc_t,
@@ -80,79 +77,86 @@ pub static ur_exp_event_desc_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_event_desc_t, Struct);
+described!(ur_exp_event_desc_t, Struct(ur_exp_event_desc_t));
 
 pub static urEventWait: Record = Record::function(
-    "urEventWait",
-    &[
-        Field::new("numEvents", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(0)),
-    ],
-);
-
+        "urEventWait",
+        &[
+            Field::new("numEvents", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(0)),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEventRetain: Record = Record::function(
-    "urEventRetain",
-    &[Field::new("hEvent", Address)],
-);
-
+        "urEventRetain",
+        &[Field::new("hEvent", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEventRelease: Record = Record::function(
-    "urEventRelease",
-    &[Field::new("hEvent", Address)],
-);
-
+        "urEventRelease",
+        &[Field::new("hEvent", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEventGetInfo: Record = Record::function(
-    "urEventGetInfo",
-    &[
-        Field::new("hEvent", Address),
-        Field::new("propName", Enum(&ur_event_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urEventGetInfo",
+        &[
+            Field::new("hEvent", Address),
+            Field::new("propName", Enum(&ur_event_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEventGetProfilingInfo: Record = Record::function(
-    "urEventGetProfilingInfo",
-    &[
-        Field::new("hEvent", Address),
-        Field::new("propName", Enum(&ur_profiling_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urEventGetProfilingInfo",
+        &[
+            Field::new("hEvent", Address),
+            Field::new("propName", Enum(&ur_profiling_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEventSetCallback: Record = Record::function(
-    "urEventSetCallback",
-    &[
-        Field::new("hEvent", Address),
-        Field::new("execStatus", Enum(&ur_execution_info_t)),
-        Field::new("pfnNotify", Address),
-        Field::new("pUserData", Address),
-    ],
-);
-
+        "urEventSetCallback",
+        &[
+            Field::new("hEvent", Address),
+            Field::new("execStatus", Enum(&ur_execution_info_t)),
+            Field::new("pfnNotify", Address),
+            Field::new("pUserData", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEventGetNativeHandle: Record = Record::function(
-    "urEventGetNativeHandle",
-    &[Field::new("hEvent", Address), Field::new("phNativeEvent", Address).output()],
-);
-
+        "urEventGetNativeHandle",
+        &[Field::new("hEvent", Address), Field::new("phNativeEvent", Address).output()],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEventCreateWithNativeHandle: Record = Record::function(
-    "urEventCreateWithNativeHandle",
-    &[
-        Field::new("hNativeEvent", Address),
-        Field::new("hContext", Address),
-        Field::new("pProperties", Pointer(&Struct(&ur_event_native_properties_t))),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEventCreateWithNativeHandle",
+        &[
+            Field::new("hNativeEvent", Address),
+            Field::new("hContext", Address),
+            Field::new("pProperties", Pointer(&Struct(&ur_event_native_properties_t))),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEventCreateExp: Record = Record::function(
-    "urEventCreateExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pEventDesc", Pointer(&Struct(&ur_exp_event_desc_t))),
-        Field::new("phEvent", Address).output(),
-    ],
-);
+        "urEventCreateExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pEventDesc", Pointer(&Struct(&ur_exp_event_desc_t))),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

@@ -2,19 +2,19 @@
 
 use super::*;
 
-pub static ur_exp_external_mem_type_t: Enumeration = Enumeration {
-    names: sys::ur_exp_external_mem_type_t::names(),
-    answers: &[],
-};
+pub static ur_exp_external_mem_type_t: Enumeration = Enumeration::new(
+    sys::ur_exp_external_mem_type_t::names(),
+    &[],
+);
 
-described!(ur_exp_external_mem_type_t, Enum);
+described!(ur_exp_external_mem_type_t, Enum(ur_exp_external_mem_type_t));
 
-pub static ur_exp_external_semaphore_type_t: Enumeration = Enumeration {
-    names: sys::ur_exp_external_semaphore_type_t::names(),
-    answers: &[],
-};
+pub static ur_exp_external_semaphore_type_t: Enumeration = Enumeration::new(
+    sys::ur_exp_external_semaphore_type_t::names(),
+    &[],
+);
 
-described!(ur_exp_external_semaphore_type_t, Enum);
+described!(ur_exp_external_semaphore_type_t, Enum(ur_exp_external_semaphore_type_t));
 
 pub static ur_exp_external_mem_desc_t: Record = Record::of::<
     sys::ur_exp_external_mem_desc_t,
@@ -26,7 +26,7 @@ pub static ur_exp_external_mem_desc_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_external_mem_desc_t, Struct);
+described!(ur_exp_external_mem_desc_t, Struct(ur_exp_external_mem_desc_t));
 
 pub static ur_exp_external_semaphore_desc_t: Record = Record::of::<
     sys::ur_exp_external_semaphore_desc_t,
@@ -38,7 +38,7 @@ pub static ur_exp_external_semaphore_desc_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_external_semaphore_desc_t, Struct);
+described!(ur_exp_external_semaphore_desc_t, Struct(ur_exp_external_semaphore_desc_t));
 
 pub static ur_exp_file_descriptor_t: Record = Record::of::<
     sys::ur_exp_file_descriptor_t,
@@ -51,7 +51,7 @@ pub static ur_exp_file_descriptor_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_file_descriptor_t, Struct);
+described!(ur_exp_file_descriptor_t, Struct(ur_exp_file_descriptor_t));
 
 pub static ur_exp_win32_handle_t: Record = Record::of::<
     sys::ur_exp_win32_handle_t,
@@ -64,7 +64,7 @@ pub static ur_exp_win32_handle_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_win32_handle_t, Struct);
+described!(ur_exp_win32_handle_t, Struct(ur_exp_win32_handle_t));
 
 pub static ur_exp_win32_name_t: Record = Record::of::<
     sys::ur_exp_win32_name_t,
@@ -77,148 +77,152 @@ pub static ur_exp_win32_name_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_win32_name_t, Struct);
+described!(ur_exp_win32_name_t, Struct(ur_exp_win32_name_t));
 
 pub static urMemoryExportAllocExportableMemoryExp: Record = Record::function(
-    "urMemoryExportAllocExportableMemoryExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("alignment", Unsigned(8)),
-        Field::new("size", Unsigned(8)),
-        Field::new("handleTypeToExport", Enum(&ur_exp_external_mem_type_t)),
-        Field::new("ppMem", Address).output(),
-    ],
-);
-
+        "urMemoryExportAllocExportableMemoryExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("alignment", Unsigned(8)),
+            Field::new("size", Unsigned(8)),
+            Field::new("handleTypeToExport", Enum(&ur_exp_external_mem_type_t)),
+            Field::new("ppMem", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urMemoryExportExportMemoryHandleExp: Record = Record::function(
-    "urMemoryExportExportMemoryHandleExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("handleTypeToExport", Enum(&ur_exp_external_mem_type_t)),
-        Field::new("pMem", Address),
-        Field::new("pMemHandleRet", Address),
-    ],
-);
-
+        "urMemoryExportExportMemoryHandleExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("handleTypeToExport", Enum(&ur_exp_external_mem_type_t)),
+            Field::new("pMem", Address),
+            Field::new("pMemHandleRet", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urMemoryExportFreeExportableMemoryExp: Record = Record::function(
-    "urMemoryExportFreeExportableMemoryExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pMem", Address),
-    ],
-);
-
+        "urMemoryExportFreeExportableMemoryExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pMem", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesSupportsImportingHandleTypeExp: Record = Record::function(
-    "urBindlessImagesSupportsImportingHandleTypeExp",
-    &[
-        Field::new("hDevice", Address),
-        Field::new("memHandleType", Enum(&ur_exp_external_mem_type_t)),
-        Field::new("pSupportedRet", Bool).output(),
-    ],
-);
-
+        "urBindlessImagesSupportsImportingHandleTypeExp",
+        &[
+            Field::new("hDevice", Address),
+            Field::new("memHandleType", Enum(&ur_exp_external_mem_type_t)),
+            Field::new("pSupportedRet", Bool).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesImportExternalMemoryExp: Record = Record::function(
-    "urBindlessImagesImportExternalMemoryExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new("memHandleType", Enum(&ur_exp_external_mem_type_t)),
-        Field::new("pExternalMemDesc", Pointer(&Struct(&ur_exp_external_mem_desc_t))),
-        Field::new("phExternalMem", Address).output(),
-    ],
-);
-
+        "urBindlessImagesImportExternalMemoryExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new("memHandleType", Enum(&ur_exp_external_mem_type_t)),
+            Field::new(
+                "pExternalMemDesc",
+                Pointer(&Struct(&ur_exp_external_mem_desc_t)),
+            ),
+            Field::new("phExternalMem", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesMapExternalArrayExp: Record = Record::function(
-    "urBindlessImagesMapExternalArrayExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
-        Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
-        Field::new("hExternalMem", Address),
-        Field::new("phImageMem", Address).output(),
-    ],
-);
-
+        "urBindlessImagesMapExternalArrayExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
+            Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
+            Field::new("hExternalMem", Address),
+            Field::new("phImageMem", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesMapExternalLinearMemoryExp: Record = Record::function(
-    "urBindlessImagesMapExternalLinearMemoryExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("offset", Unsigned(8)),
-        Field::new("size", Unsigned(8)),
-        Field::new("hExternalMem", Address),
-        Field::new("ppRetMem", Address).output(),
-    ],
-);
-
+        "urBindlessImagesMapExternalLinearMemoryExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("offset", Unsigned(8)),
+            Field::new("size", Unsigned(8)),
+            Field::new("hExternalMem", Address),
+            Field::new("ppRetMem", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesFreeMappedLinearMemoryExp: Record = Record::function(
-    "urBindlessImagesFreeMappedLinearMemoryExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pMem", Address),
-    ],
-);
-
+        "urBindlessImagesFreeMappedLinearMemoryExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pMem", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesReleaseExternalMemoryExp: Record = Record::function(
-    "urBindlessImagesReleaseExternalMemoryExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("hExternalMem", Address),
-    ],
-);
-
+        "urBindlessImagesReleaseExternalMemoryExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("hExternalMem", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesImportExternalSemaphoreExp: Record = Record::function(
-    "urBindlessImagesImportExternalSemaphoreExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("semHandleType", Enum(&ur_exp_external_semaphore_type_t)),
-        Field::new(
-            "pExternalSemaphoreDesc",
-            Pointer(&Struct(&ur_exp_external_semaphore_desc_t)),
-        ),
-        Field::new("phExternalSemaphore", Address).output(),
-    ],
-);
-
+        "urBindlessImagesImportExternalSemaphoreExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("semHandleType", Enum(&ur_exp_external_semaphore_type_t)),
+            Field::new(
+                "pExternalSemaphoreDesc",
+                Pointer(&Struct(&ur_exp_external_semaphore_desc_t)),
+            ),
+            Field::new("phExternalSemaphore", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesWaitExternalSemaphoreExp: Record = Record::function(
-    "urBindlessImagesWaitExternalSemaphoreExp",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hSemaphore", Address),
-        Field::new("hasWaitValue", Bool),
-        Field::new("waitValue", Unsigned(8)),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(4)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urBindlessImagesWaitExternalSemaphoreExp",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hSemaphore", Address),
+            Field::new("hasWaitValue", Bool),
+            Field::new("waitValue", Unsigned(8)),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(4)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesSignalExternalSemaphoreExp: Record = Record::function(
-    "urBindlessImagesSignalExternalSemaphoreExp",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hSemaphore", Address),
-        Field::new("hasSignalValue", Bool),
-        Field::new("signalValue", Unsigned(8)),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(4)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urBindlessImagesSignalExternalSemaphoreExp",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hSemaphore", Address),
+            Field::new("hasSignalValue", Bool),
+            Field::new("signalValue", Unsigned(8)),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(4)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urBindlessImagesReleaseExternalSemaphoreExp: Record = Record::function(
-    "urBindlessImagesReleaseExternalSemaphoreExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("hExternalSemaphore", Address),
-    ],
-);
+        "urBindlessImagesReleaseExternalSemaphoreExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("hExternalSemaphore", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);

@@ -3,94 +3,95 @@
 use super::*;
 
 pub static urQueueBeginGraphCaptureExp: Record = Record::function(
-    "urQueueBeginGraphCaptureExp",
-    &[Field::new("hQueue", Address)],
-);
-
+        "urQueueBeginGraphCaptureExp",
+        &[Field::new("hQueue", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urQueueBeginCaptureIntoGraphExp: Record = Record::function(
-    "urQueueBeginCaptureIntoGraphExp",
-    &[Field::new("hQueue", Address), Field::new("hGraph", Address)],
-);
-
+        "urQueueBeginCaptureIntoGraphExp",
+        &[Field::new("hQueue", Address), Field::new("hGraph", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urQueueEndGraphCaptureExp: Record = Record::function(
-    "urQueueEndGraphCaptureExp",
-    &[Field::new("hQueue", Address), Field::new("phGraph", Address).output()],
-);
-
+        "urQueueEndGraphCaptureExp",
+        &[Field::new("hQueue", Address), Field::new("phGraph", Address).output()],
+    )
+    .returning(&RETURNED_CODE);
 pub static urQueueIsGraphCaptureEnabledExp: Record = Record::function(
-    "urQueueIsGraphCaptureEnabledExp",
-    &[Field::new("hQueue", Address), Field::new("pResult", Bool).output()],
-);
-
+        "urQueueIsGraphCaptureEnabledExp",
+        &[Field::new("hQueue", Address), Field::new("pResult", Bool).output()],
+    )
+    .returning(&RETURNED_CODE);
 pub static urQueueGetGraphExp: Record = Record::function(
-    "urQueueGetGraphExp",
-    &[Field::new("hQueue", Address), Field::new("phGraph", Address).output()],
-);
-
+        "urQueueGetGraphExp",
+        &[Field::new("hQueue", Address), Field::new("phGraph", Address).output()],
+    )
+    .returning(&RETURNED_CODE);
 pub static urGraphCreateExp: Record = Record::function(
-    "urGraphCreateExp",
-    &[Field::new("hContext", Address), Field::new("phGraph", Address).output()],
-);
-
+        "urGraphCreateExp",
+        &[Field::new("hContext", Address), Field::new("phGraph", Address).output()],
+    )
+    .returning(&RETURNED_CODE);
 pub static urGraphDestroyExp: Record = Record::function(
-    "urGraphDestroyExp",
-    &[Field::new("hGraph", Address)],
-);
-
+        "urGraphDestroyExp",
+        &[Field::new("hGraph", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urGraphIsEmptyExp: Record = Record::function(
-    "urGraphIsEmptyExp",
-    &[Field::new("hGraph", Address), Field::new("pResult", Bool).output()],
-);
-
+        "urGraphIsEmptyExp",
+        &[Field::new("hGraph", Address), Field::new("pResult", Bool).output()],
+    )
+    .returning(&RETURNED_CODE);
 pub static urGraphGetIdExp: Record = Record::function(
-    "urGraphGetIdExp",
-    &[Field::new("hGraph", Address), Field::new("pGraphId", Unsigned(8)).output()],
-);
-
+        "urGraphGetIdExp",
+        &[Field::new("hGraph", Address), Field::new("pGraphId", Unsigned(8)).output()],
+    )
+    .returning(&RETURNED_CODE);
 pub static urGraphSetDestructionCallbackExp: Record = Record::function(
-    "urGraphSetDestructionCallbackExp",
-    &[
-        Field::new("hGraph", Address),
-        Field::new("pfnCallback", Address),
-        Field::new("pUserData", Address),
-    ],
-);
-
+        "urGraphSetDestructionCallbackExp",
+        &[
+            Field::new("hGraph", Address),
+            Field::new("pfnCallback", Address),
+            Field::new("pUserData", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urGraphDumpContentsExp: Record = Record::function(
-    "urGraphDumpContentsExp",
-    &[Field::new("hGraph", Address), Field::new("filePath", Text)],
-);
-
+        "urGraphDumpContentsExp",
+        &[Field::new("hGraph", Address), Field::new("filePath", Text)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urGraphGetNativeHandleExp: Record = Record::function(
-    "urGraphGetNativeHandleExp",
-    &[Field::new("hGraph", Address), Field::new("phNativeGraph", Address).output()],
-);
-
+        "urGraphGetNativeHandleExp",
+        &[Field::new("hGraph", Address), Field::new("phNativeGraph", Address).output()],
+    )
+    .returning(&RETURNED_CODE);
 pub static urGraphInstantiateGraphExp: Record = Record::function(
-    "urGraphInstantiateGraphExp",
-    &[Field::new("hGraph", Address), Field::new("phExecGraph", Address).output()],
-);
-
+        "urGraphInstantiateGraphExp",
+        &[Field::new("hGraph", Address), Field::new("phExecGraph", Address).output()],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueGraphExp: Record = Record::function(
-    "urEnqueueGraphExp",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hGraph", Address),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(2)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueGraphExp",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hGraph", Address),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(2)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urGraphExecutableGraphDestroyExp: Record = Record::function(
-    "urGraphExecutableGraphDestroyExp",
-    &[Field::new("hExecutableGraph", Address)],
-);
-
+        "urGraphExecutableGraphDestroyExp",
+        &[Field::new("hExecutableGraph", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urGraphExecutableGraphGetNativeHandleExp: Record = Record::function(
-    "urGraphExecutableGraphGetNativeHandleExp",
-    &[
-        Field::new("hExecutableGraph", Address),
-        Field::new("phNativeExecutableGraph", Address).output(),
-    ],
-);
+        "urGraphExecutableGraphGetNativeHandleExp",
+        &[
+            Field::new("hExecutableGraph", Address),
+            Field::new("phNativeExecutableGraph", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

@@ -2,30 +2,30 @@
 
 use super::*;
 
-pub static ur_mem_type_t: Enumeration = Enumeration {
-    names: sys::ur_mem_type_t::names(),
-    answers: &[],
-};
+pub static ur_mem_type_t: Enumeration = Enumeration::new(
+    sys::ur_mem_type_t::names(),
+    &[],
+);
 
-described!(ur_mem_type_t, Enum);
+described!(ur_mem_type_t, Enum(ur_mem_type_t));
 
-pub static ur_image_channel_order_t: Enumeration = Enumeration {
-    names: sys::ur_image_channel_order_t::names(),
-    answers: &[],
-};
+pub static ur_image_channel_order_t: Enumeration = Enumeration::new(
+    sys::ur_image_channel_order_t::names(),
+    &[],
+);
 
-described!(ur_image_channel_order_t, Enum);
+described!(ur_image_channel_order_t, Enum(ur_image_channel_order_t));
 
-pub static ur_image_channel_type_t: Enumeration = Enumeration {
-    names: sys::ur_image_channel_type_t::names(),
-    answers: &[],
-};
+pub static ur_image_channel_type_t: Enumeration = Enumeration::new(
+    sys::ur_image_channel_type_t::names(),
+    &[],
+);
 
-described!(ur_image_channel_type_t, Enum);
+described!(ur_image_channel_type_t, Enum(ur_image_channel_type_t));
 
-pub static ur_image_info_t: Enumeration = Enumeration {
-    names: sys::ur_image_info_t::names(),
-    answers: &[
+pub static ur_image_info_t: Enumeration = Enumeration::new(
+    sys::ur_image_info_t::names(),
+    &[
         (0, Struct(&ur_image_format_t)),
         (1, Unsigned(8)),
         (2, Unsigned(8)),
@@ -37,9 +37,9 @@ pub static ur_image_info_t: Enumeration = Enumeration {
         (8, Unsigned(4)),
         (9, Unsigned(4)),
     ],
-};
+);
 
-described!(ur_image_info_t, Enum);
+described!(ur_image_info_t, Enum(ur_image_info_t));
 
 pub static ur_image_format_t: Record = Record::of::<
     sys::ur_image_format_t,
@@ -51,7 +51,7 @@ pub static ur_image_format_t: Record = Record::of::<
     ],
 );
 
-described!(ur_image_format_t, Struct);
+described!(ur_image_format_t, Struct(ur_image_format_t));
 
 pub static ur_image_desc_t: Record = Record::of::<
     sys::ur_image_desc_t,
@@ -72,39 +72,43 @@ pub static ur_image_desc_t: Record = Record::of::<
     ],
 );
 
-described!(ur_image_desc_t, Struct);
+described!(ur_image_desc_t, Struct(ur_image_desc_t));
 
 pub static urMemImageCreate: Record = Record::function(
-    "urMemImageCreate",
-    &[
-        Field::new("hContext", Address),
-        Field::new("flags", Flags(&ur_mem_flags_t)),
-        Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
-        Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
-        Field::new("pHost", Address),
-        Field::new("phMem", Address).output(),
-    ],
-);
-
+        "urMemImageCreate",
+        &[
+            Field::new("hContext", Address),
+            Field::new("flags", Flags(&ur_mem_flags_t)),
+            Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
+            Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
+            Field::new("pHost", Address),
+            Field::new("phMem", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urMemImageGetInfo: Record = Record::function(
-    "urMemImageGetInfo",
-    &[
-        Field::new("hMemory", Address),
-        Field::new("propName", Enum(&ur_image_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urMemImageGetInfo",
+        &[
+            Field::new("hMemory", Address),
+            Field::new("propName", Enum(&ur_image_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urMemImageCreateWithNativeHandle: Record = Record::function(
-    "urMemImageCreateWithNativeHandle",
-    &[
-        Field::new("hNativeMem", Address),
-        Field::new("hContext", Address),
-        Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
-        Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
-        Field::new("pProperties", Pointer(&Struct(&ur_mem_native_properties_t))),
-        Field::new("phMem", Address).output(),
-    ],
-);
+        "urMemImageCreateWithNativeHandle",
+        &[
+            Field::new("hNativeMem", Address),
+            Field::new("hContext", Address),
+            Field::new("pImageFormat", Pointer(&Struct(&ur_image_format_t))),
+            Field::new("pImageDesc", Pointer(&Struct(&ur_image_desc_t))),
+            Field::new("pProperties", Pointer(&Struct(&ur_mem_native_properties_t))),
+            Field::new("phMem", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

@@ -3,87 +3,88 @@
 use super::*;
 
 pub static urIPCGetMemHandleExp: Record = Record::function(
-    "urIPCGetMemHandleExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("pMem", Address),
-        Field::new("ppIPCMemHandleData", Address).output(),
-        Field::new("pIPCMemHandleDataSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urIPCGetMemHandleExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("pMem", Address),
+            Field::new("ppIPCMemHandleData", Address).output(),
+            Field::new("pIPCMemHandleDataSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urIPCPutMemHandleExp: Record = Record::function(
-    "urIPCPutMemHandleExp",
-    &[Field::new("hContext", Address), Field::new("pIPCMemHandleData", Address)],
-);
-
+        "urIPCPutMemHandleExp",
+        &[Field::new("hContext", Address), Field::new("pIPCMemHandleData", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urIPCOpenMemHandleExp: Record = Record::function(
-    "urIPCOpenMemHandleExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pIPCMemHandleData", Address),
-        Field::new("ipcMemHandleDataSize", Unsigned(8)),
-        Field::new("ppMem", Address).output(),
-    ],
-);
-
+        "urIPCOpenMemHandleExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pIPCMemHandleData", Address),
+            Field::new("ipcMemHandleDataSize", Unsigned(8)),
+            Field::new("ppMem", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urIPCCloseMemHandleExp: Record = Record::function(
-    "urIPCCloseMemHandleExp",
-    &[Field::new("hContext", Address), Field::new("pMem", Address)],
-);
-
+        "urIPCCloseMemHandleExp",
+        &[Field::new("hContext", Address), Field::new("pMem", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urIPCGetPhysMemHandleExp: Record = Record::function(
-    "urIPCGetPhysMemHandleExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hPhysMem", Address),
-        Field::new("ppIPCPhysMemHandleData", Address).output(),
-        Field::new("pIPCPhysMemHandleDataSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urIPCGetPhysMemHandleExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hPhysMem", Address),
+            Field::new("ppIPCPhysMemHandleData", Address).output(),
+            Field::new("pIPCPhysMemHandleDataSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urIPCPutPhysMemHandleExp: Record = Record::function(
-    "urIPCPutPhysMemHandleExp",
-    &[Field::new("hContext", Address), Field::new("pIPCPhysMemHandleData", Address)],
-);
-
+        "urIPCPutPhysMemHandleExp",
+        &[Field::new("hContext", Address), Field::new("pIPCPhysMemHandleData", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urIPCOpenPhysMemHandleExp: Record = Record::function(
-    "urIPCOpenPhysMemHandleExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pIPCPhysMemHandleData", Address),
-        Field::new("ipcPhysMemHandleDataSize", Unsigned(8)),
-        Field::new("phPhysMem", Address).output(),
-    ],
-);
-
+        "urIPCOpenPhysMemHandleExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pIPCPhysMemHandleData", Address),
+            Field::new("ipcPhysMemHandleDataSize", Unsigned(8)),
+            Field::new("phPhysMem", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urIPCClosePhysMemHandleExp: Record = Record::function(
-    "urIPCClosePhysMemHandleExp",
-    &[Field::new("hContext", Address), Field::new("hPhysMem", Address)],
-);
-
+        "urIPCClosePhysMemHandleExp",
+        &[Field::new("hContext", Address), Field::new("hPhysMem", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urIPCGetEventHandleExp: Record = Record::function(
-    "urIPCGetEventHandleExp",
-    &[
-        Field::new("hEvent", Address),
-        Field::new("ppIPCEventHandleData", Address).output(),
-        Field::new("pIPCEventHandleDataSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urIPCGetEventHandleExp",
+        &[
+            Field::new("hEvent", Address),
+            Field::new("ppIPCEventHandleData", Address).output(),
+            Field::new("pIPCEventHandleDataSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urIPCPutEventHandleExp: Record = Record::function(
-    "urIPCPutEventHandleExp",
-    &[Field::new("hContext", Address), Field::new("pIPCEventHandleData", Address)],
-);
-
+        "urIPCPutEventHandleExp",
+        &[Field::new("hContext", Address), Field::new("pIPCEventHandleData", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urIPCOpenEventHandleExp: Record = Record::function(
-    "urIPCOpenEventHandleExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("pIPCEventHandleData", Address),
-        Field::new("ipcEventHandleDataSize", Unsigned(8)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
+        "urIPCOpenEventHandleExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("pIPCEventHandleData", Address),
+            Field::new("ipcEventHandleDataSize", Unsigned(8)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

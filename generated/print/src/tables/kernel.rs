@@ -2,9 +2,9 @@
 
 use super::*;
 
-pub static ur_kernel_info_t: Enumeration = Enumeration {
-    names: sys::ur_kernel_info_t::names(),
-    answers: &[
+pub static ur_kernel_info_t: Enumeration = Enumeration::new(
+    sys::ur_kernel_info_t::names(),
+    &[
         (0, List(&Char)),
         (1, Unsigned(4)),
         (2, Unsigned(4)),
@@ -14,13 +14,13 @@ pub static ur_kernel_info_t: Enumeration = Enumeration {
         (6, Unsigned(4)),
         (7, List(&Unsigned(4))),
     ],
-};
+);
 
-described!(ur_kernel_info_t, Enum);
+described!(ur_kernel_info_t, Enum(ur_kernel_info_t));
 
-pub static ur_kernel_group_info_t: Enumeration = Enumeration {
-    names: sys::ur_kernel_group_info_t::names(),
-    answers: &[
+pub static ur_kernel_group_info_t: Enumeration = Enumeration::new(
+    sys::ur_kernel_group_info_t::names(),
+    &[
         (0, Array(&Unsigned(8), 3)),
         (1, Unsigned(8)),
         (2, Array(&Unsigned(8), 3)),
@@ -30,30 +30,30 @@ pub static ur_kernel_group_info_t: Enumeration = Enumeration {
         (6, Array(&Unsigned(8), 3)),
         (7, Unsigned(8)),
     ],
-};
+);
 
-described!(ur_kernel_group_info_t, Enum);
+described!(ur_kernel_group_info_t, Enum(ur_kernel_group_info_t));
 
-pub static ur_kernel_sub_group_info_t: Enumeration = Enumeration {
-    names: sys::ur_kernel_sub_group_info_t::names(),
-    answers: &[(0, Unsigned(4)), (1, Unsigned(4)), (2, Unsigned(4)), (3, Unsigned(4))],
-};
+pub static ur_kernel_sub_group_info_t: Enumeration = Enumeration::new(
+    sys::ur_kernel_sub_group_info_t::names(),
+    &[(0, Unsigned(4)), (1, Unsigned(4)), (2, Unsigned(4)), (3, Unsigned(4))],
+);
 
-described!(ur_kernel_sub_group_info_t, Enum);
+described!(ur_kernel_sub_group_info_t, Enum(ur_kernel_sub_group_info_t));
 
-pub static ur_kernel_exec_info_t: Enumeration = Enumeration {
-    names: sys::ur_kernel_exec_info_t::names(),
-    answers: &[(0, Bool), (1, List(&Address)), (2, Enum(&ur_kernel_cache_config_t))],
-};
+pub static ur_kernel_exec_info_t: Enumeration = Enumeration::new(
+    sys::ur_kernel_exec_info_t::names(),
+    &[(0, Bool), (1, List(&Address)), (2, Enum(&ur_kernel_cache_config_t))],
+);
 
-described!(ur_kernel_exec_info_t, Enum);
+described!(ur_kernel_exec_info_t, Enum(ur_kernel_exec_info_t));
 
-pub static ur_kernel_cache_config_t: Enumeration = Enumeration {
-    names: sys::ur_kernel_cache_config_t::names(),
-    answers: &[],
-};
+pub static ur_kernel_cache_config_t: Enumeration = Enumeration::new(
+    sys::ur_kernel_cache_config_t::names(),
+    &[],
+);
 
-described!(ur_kernel_cache_config_t, Enum);
+described!(ur_kernel_cache_config_t, Enum(ur_kernel_cache_config_t));
 
 pub static ur_kernel_exec_info_properties_t: Record = Record::of::<
     sys::ur_kernel_exec_info_properties_t,
@@ -65,7 +65,7 @@ pub static ur_kernel_exec_info_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_kernel_exec_info_properties_t, Struct);
+described!(ur_kernel_exec_info_properties_t, Struct(ur_kernel_exec_info_properties_t));
 
 pub static ur_kernel_native_properties_t: Record = Record::of::<
     sys::ur_kernel_native_properties_t,
@@ -78,144 +78,161 @@ pub static ur_kernel_native_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_kernel_native_properties_t, Struct);
+described!(ur_kernel_native_properties_t, Struct(ur_kernel_native_properties_t));
 
 pub static urKernelCreate: Record = Record::function(
-    "urKernelCreate",
-    &[
-        Field::new("hProgram", Address),
-        Field::new("pKernelName", Text),
-        Field::new("phKernel", Address).output(),
-    ],
-);
-
+        "urKernelCreate",
+        &[
+            Field::new("hProgram", Address),
+            Field::new("pKernelName", Text),
+            Field::new("phKernel", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urKernelRetain: Record = Record::function(
-    "urKernelRetain",
-    &[Field::new("hKernel", Address)],
-);
-
+        "urKernelRetain",
+        &[Field::new("hKernel", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urKernelRelease: Record = Record::function(
-    "urKernelRelease",
-    &[Field::new("hKernel", Address)],
-);
-
+        "urKernelRelease",
+        &[Field::new("hKernel", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urKernelGetInfo: Record = Record::function(
-    "urKernelGetInfo",
-    &[
-        Field::new("hKernel", Address),
-        Field::new("propName", Enum(&ur_kernel_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urKernelGetInfo",
+        &[
+            Field::new("hKernel", Address),
+            Field::new("propName", Enum(&ur_kernel_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urKernelGetGroupInfo: Record = Record::function(
-    "urKernelGetGroupInfo",
-    &[
-        Field::new("hKernel", Address),
-        Field::new("hDevice", Address),
-        Field::new("propName", Enum(&ur_kernel_group_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(2, Length::In(3)).output().total_in(5),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urKernelGetGroupInfo",
+        &[
+            Field::new("hKernel", Address),
+            Field::new("hDevice", Address),
+            Field::new("propName", Enum(&ur_kernel_group_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(2, Length::In(3))
+                .output()
+                .total_in(5),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urKernelGetSubGroupInfo: Record = Record::function(
-    "urKernelGetSubGroupInfo",
-    &[
-        Field::new("hKernel", Address),
-        Field::new("hDevice", Address),
-        Field::new("propName", Enum(&ur_kernel_sub_group_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(2, Length::In(3)).output().total_in(5),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urKernelGetSubGroupInfo",
+        &[
+            Field::new("hKernel", Address),
+            Field::new("hDevice", Address),
+            Field::new("propName", Enum(&ur_kernel_sub_group_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(2, Length::In(3))
+                .output()
+                .total_in(5),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urKernelGetParameterSizes: Record = Record::function(
-    "urKernelGetParameterSizes",
-    &[
-        Field::new("hKernel", Address),
-        Field::new("count", Unsigned(4)),
-        Field::new("pSizes", Unsigned(8)).items(Length::In(1)).output().total_in(3),
-        Field::new("pCount", Unsigned(4)).output(),
-    ],
-);
-
+        "urKernelGetParameterSizes",
+        &[
+            Field::new("hKernel", Address),
+            Field::new("count", Unsigned(4)),
+            Field::new("pSizes", Unsigned(8)).items(Length::In(1)).output().total_in(3),
+            Field::new("pCount", Unsigned(4)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urKernelSetExecInfo: Record = Record::function(
-    "urKernelSetExecInfo",
-    &[
-        Field::new("hKernel", Address),
-        Field::new("propName", Enum(&ur_kernel_exec_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pProperties", Pointer(&Struct(&ur_kernel_exec_info_properties_t))),
-        Field::new("pPropValue", Address).answers(1, Length::In(2)),
-    ],
-);
-
+        "urKernelSetExecInfo",
+        &[
+            Field::new("hKernel", Address),
+            Field::new("propName", Enum(&ur_kernel_exec_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new(
+                "pProperties",
+                Pointer(&Struct(&ur_kernel_exec_info_properties_t)),
+            ),
+            Field::new("pPropValue", Address).answers(1, Length::In(2)),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urKernelSetSpecializationConstants: Record = Record::function(
-    "urKernelSetSpecializationConstants",
-    &[
-        Field::new("hKernel", Address),
-        Field::new("count", Unsigned(4)),
-        Field::new("pSpecConstants", Struct(&ur_specialization_constant_info_t))
-            .items(Length::In(1)),
-    ],
-);
-
+        "urKernelSetSpecializationConstants",
+        &[
+            Field::new("hKernel", Address),
+            Field::new("count", Unsigned(4)),
+            Field::new("pSpecConstants", Struct(&ur_specialization_constant_info_t))
+                .items(Length::In(1)),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urKernelGetSuggestedLocalWorkSize: Record = Record::function(
-    "urKernelGetSuggestedLocalWorkSize",
-    &[
-        Field::new("hKernel", Address),
-        Field::new("hQueue", Address),
-        Field::new("numWorkDim", Unsigned(4)),
-        Field::new("pGlobalWorkOffset", Unsigned(8)).items(Length::In(2)),
-        Field::new("pGlobalWorkSize", Unsigned(8)).items(Length::In(2)),
-        Field::new("pSuggestedLocalWorkSize", Unsigned(8)).items(Length::In(2)).output(),
-    ],
-);
-
+        "urKernelGetSuggestedLocalWorkSize",
+        &[
+            Field::new("hKernel", Address),
+            Field::new("hQueue", Address),
+            Field::new("numWorkDim", Unsigned(4)),
+            Field::new("pGlobalWorkOffset", Unsigned(8)).items(Length::In(2)),
+            Field::new("pGlobalWorkSize", Unsigned(8)).items(Length::In(2)),
+            Field::new("pSuggestedLocalWorkSize", Unsigned(8))
+                .items(Length::In(2))
+                .output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urKernelGetSuggestedLocalWorkSizeWithArgs: Record = Record::function(
-    "urKernelGetSuggestedLocalWorkSizeWithArgs",
-    &[
-        Field::new("hKernel", Address),
-        Field::new("hQueue", Address),
-        Field::new("numWorkDim", Unsigned(4)),
-        Field::new("pGlobalWorkOffset", Unsigned(8)).items(Length::In(2)),
-        Field::new("pGlobalWorkSize", Unsigned(8)).items(Length::In(2)),
-        Field::new("numArgs", Unsigned(4)),
-        Field::new("pArgs", Struct(&ur_exp_kernel_arg_properties_t))
-            .items(Length::In(5)),
-        Field::new("pSuggestedLocalWorkSize", Unsigned(8)).items(Length::In(2)).output(),
-    ],
-);
-
+        "urKernelGetSuggestedLocalWorkSizeWithArgs",
+        &[
+            Field::new("hKernel", Address),
+            Field::new("hQueue", Address),
+            Field::new("numWorkDim", Unsigned(4)),
+            Field::new("pGlobalWorkOffset", Unsigned(8)).items(Length::In(2)),
+            Field::new("pGlobalWorkSize", Unsigned(8)).items(Length::In(2)),
+            Field::new("numArgs", Unsigned(4)),
+            Field::new("pArgs", Struct(&ur_exp_kernel_arg_properties_t))
+                .items(Length::In(5)),
+            Field::new("pSuggestedLocalWorkSize", Unsigned(8))
+                .items(Length::In(2))
+                .output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urKernelSuggestMaxCooperativeGroupCount: Record = Record::function(
-    "urKernelSuggestMaxCooperativeGroupCount",
-    &[
-        Field::new("hKernel", Address),
-        Field::new("hDevice", Address),
-        Field::new("workDim", Unsigned(4)),
-        Field::new("pLocalWorkSize", Unsigned(8)).items(Length::In(2)),
-        Field::new("dynamicSharedMemorySize", Unsigned(8)),
-        Field::new("pGroupCountRet", Unsigned(4)).output(),
-    ],
-);
-
+        "urKernelSuggestMaxCooperativeGroupCount",
+        &[
+            Field::new("hKernel", Address),
+            Field::new("hDevice", Address),
+            Field::new("workDim", Unsigned(4)),
+            Field::new("pLocalWorkSize", Unsigned(8)).items(Length::In(2)),
+            Field::new("dynamicSharedMemorySize", Unsigned(8)),
+            Field::new("pGroupCountRet", Unsigned(4)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urKernelGetNativeHandle: Record = Record::function(
-    "urKernelGetNativeHandle",
-    &[Field::new("hKernel", Address), Field::new("phNativeKernel", Address).output()],
-);
-
+        "urKernelGetNativeHandle",
+        &[Field::new("hKernel", Address), Field::new("phNativeKernel", Address).output()],
+    )
+    .returning(&RETURNED_CODE);
 pub static urKernelCreateWithNativeHandle: Record = Record::function(
-    "urKernelCreateWithNativeHandle",
-    &[
-        Field::new("hNativeKernel", Address),
-        Field::new("hContext", Address),
-        Field::new("hProgram", Address),
-        Field::new("pProperties", Pointer(&Struct(&ur_kernel_native_properties_t))),
-        Field::new("phKernel", Address).output(),
-    ],
-);
+        "urKernelCreateWithNativeHandle",
+        &[
+            Field::new("hNativeKernel", Address),
+            Field::new("hContext", Address),
+            Field::new("hProgram", Address),
+            Field::new("pProperties", Pointer(&Struct(&ur_kernel_native_properties_t))),
+            Field::new("phKernel", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

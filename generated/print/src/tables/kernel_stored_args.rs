@@ -2,12 +2,12 @@
 
 use super::*;
 
-pub static ur_exp_launch_property_id_t: Enumeration = Enumeration {
-    names: sys::ur_exp_launch_property_id_t::names(),
-    answers: &[],
-};
+pub static ur_exp_launch_property_id_t: Enumeration = Enumeration::new(
+    sys::ur_exp_launch_property_id_t::names(),
+    &[],
+);
 
-described!(ur_exp_launch_property_id_t, Enum);
+described!(ur_exp_launch_property_id_t, Enum(ur_exp_launch_property_id_t));
 
 pub static ur_exp_launch_property_t: Record = Record::of::<
     sys::ur_exp_launch_property_t,
@@ -19,7 +19,7 @@ pub static ur_exp_launch_property_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_launch_property_t, Struct);
+described!(ur_exp_launch_property_t, Struct(ur_exp_launch_property_t));
 
 pub static ur_kernel_arg_value_properties_t: Record = Record::of::<
     sys::ur_kernel_arg_value_properties_t,
@@ -31,7 +31,7 @@ pub static ur_kernel_arg_value_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_kernel_arg_value_properties_t, Struct);
+described!(ur_kernel_arg_value_properties_t, Struct(ur_kernel_arg_value_properties_t));
 
 pub static ur_kernel_arg_local_properties_t: Record = Record::of::<
     sys::ur_kernel_arg_local_properties_t,
@@ -43,7 +43,7 @@ pub static ur_kernel_arg_local_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_kernel_arg_local_properties_t, Struct);
+described!(ur_kernel_arg_local_properties_t, Struct(ur_kernel_arg_local_properties_t));
 
 pub static ur_kernel_arg_pointer_properties_t: Record = Record::of::<
     sys::ur_kernel_arg_pointer_properties_t,
@@ -55,7 +55,9 @@ pub static ur_kernel_arg_pointer_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_kernel_arg_pointer_properties_t, Struct);
+described!(
+    ur_kernel_arg_pointer_properties_t, Struct(ur_kernel_arg_pointer_properties_t)
+);
 
 pub static ur_kernel_arg_sampler_properties_t: Record = Record::of::<
     sys::ur_kernel_arg_sampler_properties_t,
@@ -67,7 +69,9 @@ pub static ur_kernel_arg_sampler_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_kernel_arg_sampler_properties_t, Struct);
+described!(
+    ur_kernel_arg_sampler_properties_t, Struct(ur_kernel_arg_sampler_properties_t)
+);
 
 pub static ur_kernel_arg_mem_obj_properties_t: Record = Record::of::<
     sys::ur_kernel_arg_mem_obj_properties_t,
@@ -80,7 +84,9 @@ pub static ur_kernel_arg_mem_obj_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_kernel_arg_mem_obj_properties_t, Struct);
+described!(
+    ur_kernel_arg_mem_obj_properties_t, Struct(ur_kernel_arg_mem_obj_properties_t)
+);
 
 pub static ur_exp_launch_property_value_t: Record = Record::of::<
     sys::ur_exp_launch_property_value_t,
@@ -95,104 +101,120 @@ pub static ur_exp_launch_property_value_t: Record = Record::of::<
 );
 
 pub static urKernelSetArgValue: Record = Record::function(
-    "urKernelSetArgValue",
-    &[
-        Field::new("hKernel", Address),
-        Field::new("argIndex", Unsigned(4)),
-        Field::new("argSize", Unsigned(8)),
-        Field::new("pProperties", Pointer(&Struct(&ur_kernel_arg_value_properties_t))),
-        Field::new("pArgValue", Address),
-    ],
-);
-
+        "urKernelSetArgValue",
+        &[
+            Field::new("hKernel", Address),
+            Field::new("argIndex", Unsigned(4)),
+            Field::new("argSize", Unsigned(8)),
+            Field::new(
+                "pProperties",
+                Pointer(&Struct(&ur_kernel_arg_value_properties_t)),
+            ),
+            Field::new("pArgValue", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urKernelSetArgLocal: Record = Record::function(
-    "urKernelSetArgLocal",
-    &[
-        Field::new("hKernel", Address),
-        Field::new("argIndex", Unsigned(4)),
-        Field::new("argSize", Unsigned(8)),
-        Field::new("pProperties", Pointer(&Struct(&ur_kernel_arg_local_properties_t))),
-    ],
-);
-
+        "urKernelSetArgLocal",
+        &[
+            Field::new("hKernel", Address),
+            Field::new("argIndex", Unsigned(4)),
+            Field::new("argSize", Unsigned(8)),
+            Field::new(
+                "pProperties",
+                Pointer(&Struct(&ur_kernel_arg_local_properties_t)),
+            ),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urKernelSetArgPointer: Record = Record::function(
-    "urKernelSetArgPointer",
-    &[
-        Field::new("hKernel", Address),
-        Field::new("argIndex", Unsigned(4)),
-        Field::new("pProperties", Pointer(&Struct(&ur_kernel_arg_pointer_properties_t))),
-        Field::new("pArgValue", Address),
-    ],
-);
-
+        "urKernelSetArgPointer",
+        &[
+            Field::new("hKernel", Address),
+            Field::new("argIndex", Unsigned(4)),
+            Field::new(
+                "pProperties",
+                Pointer(&Struct(&ur_kernel_arg_pointer_properties_t)),
+            ),
+            Field::new("pArgValue", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urKernelSetArgSampler: Record = Record::function(
-    "urKernelSetArgSampler",
-    &[
-        Field::new("hKernel", Address),
-        Field::new("argIndex", Unsigned(4)),
-        Field::new("pProperties", Pointer(&Struct(&ur_kernel_arg_sampler_properties_t))),
-        Field::new("hArgValue", Address),
-    ],
-);
-
+        "urKernelSetArgSampler",
+        &[
+            Field::new("hKernel", Address),
+            Field::new("argIndex", Unsigned(4)),
+            Field::new(
+                "pProperties",
+                Pointer(&Struct(&ur_kernel_arg_sampler_properties_t)),
+            ),
+            Field::new("hArgValue", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urKernelSetArgMemObj: Record = Record::function(
-    "urKernelSetArgMemObj",
-    &[
-        Field::new("hKernel", Address),
-        Field::new("argIndex", Unsigned(4)),
-        Field::new("pProperties", Pointer(&Struct(&ur_kernel_arg_mem_obj_properties_t))),
-        Field::new("hArgValue", Address),
-    ],
-);
-
+        "urKernelSetArgMemObj",
+        &[
+            Field::new("hKernel", Address),
+            Field::new("argIndex", Unsigned(4)),
+            Field::new(
+                "pProperties",
+                Pointer(&Struct(&ur_kernel_arg_mem_obj_properties_t)),
+            ),
+            Field::new("hArgValue", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueKernelLaunch: Record = Record::function(
-    "urEnqueueKernelLaunch",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hKernel", Address),
-        Field::new("workDim", Unsigned(4)),
-        Field::new("pGlobalWorkOffset", Unsigned(8)).items(Length::In(2)),
-        Field::new("pGlobalWorkSize", Unsigned(8)).items(Length::In(2)),
-        Field::new("pLocalWorkSize", Unsigned(8)).items(Length::In(2)),
-        Field::new(
-            "launchPropList",
-            Pointer(&Struct(&ur_kernel_launch_ext_properties_t)),
-        ),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(7)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueKernelLaunch",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hKernel", Address),
+            Field::new("workDim", Unsigned(4)),
+            Field::new("pGlobalWorkOffset", Unsigned(8)).items(Length::In(2)),
+            Field::new("pGlobalWorkSize", Unsigned(8)).items(Length::In(2)),
+            Field::new("pLocalWorkSize", Unsigned(8)).items(Length::In(2)),
+            Field::new(
+                "launchPropList",
+                Pointer(&Struct(&ur_kernel_launch_ext_properties_t)),
+            ),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(7)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueCooperativeKernelLaunchExp: Record = Record::function(
-    "urEnqueueCooperativeKernelLaunchExp",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hKernel", Address),
-        Field::new("workDim", Unsigned(4)),
-        Field::new("pGlobalWorkOffset", Unsigned(8)).items(Length::In(2)),
-        Field::new("pGlobalWorkSize", Unsigned(8)).items(Length::In(2)),
-        Field::new("pLocalWorkSize", Unsigned(8)).items(Length::In(2)),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(6)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueCooperativeKernelLaunchExp",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hKernel", Address),
+            Field::new("workDim", Unsigned(4)),
+            Field::new("pGlobalWorkOffset", Unsigned(8)).items(Length::In(2)),
+            Field::new("pGlobalWorkSize", Unsigned(8)).items(Length::In(2)),
+            Field::new("pLocalWorkSize", Unsigned(8)).items(Length::In(2)),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(6)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueKernelLaunchCustomExp: Record = Record::function(
-    "urEnqueueKernelLaunchCustomExp",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("hKernel", Address),
-        Field::new("workDim", Unsigned(4)),
-        Field::new("pGlobalWorkOffset", Unsigned(8)).items(Length::In(2)),
-        Field::new("pGlobalWorkSize", Unsigned(8)).items(Length::In(2)),
-        Field::new("pLocalWorkSize", Unsigned(8)).items(Length::In(2)),
-        Field::new("numPropsInLaunchPropList", Unsigned(4)),
-        Field::new("launchPropList", Struct(&ur_exp_launch_property_t))
-            .items(Length::In(6)),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(8)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
+        "urEnqueueKernelLaunchCustomExp",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("hKernel", Address),
+            Field::new("workDim", Unsigned(4)),
+            Field::new("pGlobalWorkOffset", Unsigned(8)).items(Length::In(2)),
+            Field::new("pGlobalWorkSize", Unsigned(8)).items(Length::In(2)),
+            Field::new("pLocalWorkSize", Unsigned(8)).items(Length::In(2)),
+            Field::new("numPropsInLaunchPropList", Unsigned(4)),
+            Field::new("launchPropList", Struct(&ur_exp_launch_property_t))
+                .items(Length::In(6)),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(8)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

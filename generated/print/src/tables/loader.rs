@@ -2,19 +2,19 @@
 
 use super::*;
 
-pub static ur_loader_config_info_t: Enumeration = Enumeration {
-    names: sys::ur_loader_config_info_t::names(),
-    answers: &[(0, List(&Char)), (1, Unsigned(4))],
-};
+pub static ur_loader_config_info_t: Enumeration = Enumeration::new(
+    sys::ur_loader_config_info_t::names(),
+    &[(0, List(&Char)), (1, Unsigned(4))],
+);
 
-described!(ur_loader_config_info_t, Enum);
+described!(ur_loader_config_info_t, Enum(ur_loader_config_info_t));
 
-pub static ur_device_init_flags_t: Enumeration = Enumeration {
-    names: sys::ur_device_init_flags_t::names(),
-    answers: &[],
-};
+pub static ur_device_init_flags_t: Enumeration = Enumeration::new(
+    sys::ur_device_init_flags_t::names(),
+    &[],
+);
 
-described!(ur_device_init_flags_t, Flags);
+described!(ur_device_init_flags_t, Flags(ur_device_init_flags_t));
 
 pub static ur_code_location_t: Record = Record::of::<
     sys::ur_code_location_t,
@@ -28,59 +28,63 @@ pub static ur_code_location_t: Record = Record::of::<
     ],
 );
 
-described!(ur_code_location_t, Struct);
+described!(ur_code_location_t, Struct(ur_code_location_t));
 
 pub static urLoaderConfigCreate: Record = Record::function(
-    "urLoaderConfigCreate",
-    &[Field::new("phLoaderConfig", Address).output()],
-);
-
+        "urLoaderConfigCreate",
+        &[Field::new("phLoaderConfig", Address).output()],
+    )
+    .returning(&RETURNED_CODE);
 pub static urLoaderConfigRetain: Record = Record::function(
-    "urLoaderConfigRetain",
-    &[Field::new("hLoaderConfig", Address)],
-);
-
+        "urLoaderConfigRetain",
+        &[Field::new("hLoaderConfig", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urLoaderConfigRelease: Record = Record::function(
-    "urLoaderConfigRelease",
-    &[Field::new("hLoaderConfig", Address)],
-);
-
+        "urLoaderConfigRelease",
+        &[Field::new("hLoaderConfig", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urLoaderConfigGetInfo: Record = Record::function(
-    "urLoaderConfigGetInfo",
-    &[
-        Field::new("hLoaderConfig", Address),
-        Field::new("propName", Enum(&ur_loader_config_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urLoaderConfigGetInfo",
+        &[
+            Field::new("hLoaderConfig", Address),
+            Field::new("propName", Enum(&ur_loader_config_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urLoaderConfigEnableLayer: Record = Record::function(
-    "urLoaderConfigEnableLayer",
-    &[Field::new("hLoaderConfig", Address), Field::new("pLayerName", Text)],
-);
-
+        "urLoaderConfigEnableLayer",
+        &[Field::new("hLoaderConfig", Address), Field::new("pLayerName", Text)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urLoaderConfigSetCodeLocationCallback: Record = Record::function(
-    "urLoaderConfigSetCodeLocationCallback",
-    &[
-        Field::new("hLoaderConfig", Address),
-        Field::new("pfnCodeloc", Address),
-        Field::new("pUserData", Address),
-    ],
-);
-
+        "urLoaderConfigSetCodeLocationCallback",
+        &[
+            Field::new("hLoaderConfig", Address),
+            Field::new("pfnCodeloc", Address),
+            Field::new("pUserData", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urLoaderConfigSetMockingEnabled: Record = Record::function(
-    "urLoaderConfigSetMockingEnabled",
-    &[Field::new("hLoaderConfig", Address), Field::new("enable", Bool)],
-);
-
+        "urLoaderConfigSetMockingEnabled",
+        &[Field::new("hLoaderConfig", Address), Field::new("enable", Bool)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urLoaderInit: Record = Record::function(
-    "urLoaderInit",
-    &[
-        Field::new("device_flags", Flags(&ur_device_init_flags_t)),
-        Field::new("hLoaderConfig", Address),
-    ],
-);
-
-pub static urLoaderTearDown: Record = Record::function("urLoaderTearDown", &[]);
+        "urLoaderInit",
+        &[
+            Field::new("device_flags", Flags(&ur_device_init_flags_t)),
+            Field::new("hLoaderConfig", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
+pub static urLoaderTearDown: Record = Record::function("urLoaderTearDown", &[])
+    .returning(&RETURNED_CODE);

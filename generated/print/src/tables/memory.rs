@@ -2,26 +2,26 @@
 
 use super::*;
 
-pub static ur_mem_info_t: Enumeration = Enumeration {
-    names: sys::ur_mem_info_t::names(),
-    answers: &[(0, Unsigned(8)), (1, Address), (2, Unsigned(4))],
-};
+pub static ur_mem_info_t: Enumeration = Enumeration::new(
+    sys::ur_mem_info_t::names(),
+    &[(0, Unsigned(8)), (1, Address), (2, Unsigned(4))],
+);
 
-described!(ur_mem_info_t, Enum);
+described!(ur_mem_info_t, Enum(ur_mem_info_t));
 
-pub static ur_buffer_create_type_t: Enumeration = Enumeration {
-    names: sys::ur_buffer_create_type_t::names(),
-    answers: &[],
-};
+pub static ur_buffer_create_type_t: Enumeration = Enumeration::new(
+    sys::ur_buffer_create_type_t::names(),
+    &[],
+);
 
-described!(ur_buffer_create_type_t, Enum);
+described!(ur_buffer_create_type_t, Enum(ur_buffer_create_type_t));
 
-pub static ur_mem_flags_t: Enumeration = Enumeration {
-    names: sys::ur_mem_flags_t::names(),
-    answers: &[],
-};
+pub static ur_mem_flags_t: Enumeration = Enumeration::new(
+    sys::ur_mem_flags_t::names(),
+    &[],
+);
 
-described!(ur_mem_flags_t, Flags);
+described!(ur_mem_flags_t, Flags(ur_mem_flags_t));
 
 pub static ur_buffer_properties_t: Record = Record::of::<
     sys::ur_buffer_properties_t,
@@ -34,7 +34,7 @@ pub static ur_buffer_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_buffer_properties_t, Struct);
+described!(ur_buffer_properties_t, Struct(ur_buffer_properties_t));
 
 pub static ur_buffer_channel_properties_t: Record = Record::of::<
     sys::ur_buffer_channel_properties_t,
@@ -47,7 +47,7 @@ pub static ur_buffer_channel_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_buffer_channel_properties_t, Struct);
+described!(ur_buffer_channel_properties_t, Struct(ur_buffer_channel_properties_t));
 
 pub static ur_buffer_alloc_location_properties_t: Record = Record::of::<
     sys::ur_buffer_alloc_location_properties_t,
@@ -60,7 +60,9 @@ pub static ur_buffer_alloc_location_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_buffer_alloc_location_properties_t, Struct);
+described!(
+    ur_buffer_alloc_location_properties_t, Struct(ur_buffer_alloc_location_properties_t)
+);
 
 pub static ur_buffer_region_t: Record = Record::of::<
     sys::ur_buffer_region_t,
@@ -74,7 +76,7 @@ pub static ur_buffer_region_t: Record = Record::of::<
     ],
 );
 
-described!(ur_buffer_region_t, Struct);
+described!(ur_buffer_region_t, Struct(ur_buffer_region_t));
 
 pub static ur_mem_native_properties_t: Record = Record::of::<
     sys::ur_mem_native_properties_t,
@@ -87,66 +89,70 @@ pub static ur_mem_native_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_mem_native_properties_t, Struct);
+described!(ur_mem_native_properties_t, Struct(ur_mem_native_properties_t));
 
 pub static urMemBufferCreate: Record = Record::function(
-    "urMemBufferCreate",
-    &[
-        Field::new("hContext", Address),
-        Field::new("flags", Flags(&ur_mem_flags_t)),
-        Field::new("size", Unsigned(8)),
-        Field::new("pProperties", Pointer(&Struct(&ur_buffer_properties_t))),
-        Field::new("phBuffer", Address).output(),
-    ],
-);
-
+        "urMemBufferCreate",
+        &[
+            Field::new("hContext", Address),
+            Field::new("flags", Flags(&ur_mem_flags_t)),
+            Field::new("size", Unsigned(8)),
+            Field::new("pProperties", Pointer(&Struct(&ur_buffer_properties_t))),
+            Field::new("phBuffer", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urMemBufferPartition: Record = Record::function(
-    "urMemBufferPartition",
-    &[
-        Field::new("hBuffer", Address),
-        Field::new("flags", Flags(&ur_mem_flags_t)),
-        Field::new("bufferCreateType", Enum(&ur_buffer_create_type_t)),
-        Field::new("pRegion", Pointer(&Struct(&ur_buffer_region_t))),
-        Field::new("phMem", Address).output(),
-    ],
-);
-
+        "urMemBufferPartition",
+        &[
+            Field::new("hBuffer", Address),
+            Field::new("flags", Flags(&ur_mem_flags_t)),
+            Field::new("bufferCreateType", Enum(&ur_buffer_create_type_t)),
+            Field::new("pRegion", Pointer(&Struct(&ur_buffer_region_t))),
+            Field::new("phMem", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urMemRetain: Record = Record::function(
-    "urMemRetain",
-    &[Field::new("hMem", Address)],
-);
-
+        "urMemRetain",
+        &[Field::new("hMem", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urMemRelease: Record = Record::function(
-    "urMemRelease",
-    &[Field::new("hMem", Address)],
-);
-
+        "urMemRelease",
+        &[Field::new("hMem", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urMemGetInfo: Record = Record::function(
-    "urMemGetInfo",
-    &[
-        Field::new("hMemory", Address),
-        Field::new("propName", Enum(&ur_mem_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urMemGetInfo",
+        &[
+            Field::new("hMemory", Address),
+            Field::new("propName", Enum(&ur_mem_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urMemGetNativeHandle: Record = Record::function(
-    "urMemGetNativeHandle",
-    &[
-        Field::new("hMem", Address),
-        Field::new("hDevice", Address),
-        Field::new("phNativeMem", Address).output(),
-    ],
-);
-
+        "urMemGetNativeHandle",
+        &[
+            Field::new("hMem", Address),
+            Field::new("hDevice", Address),
+            Field::new("phNativeMem", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urMemBufferCreateWithNativeHandle: Record = Record::function(
-    "urMemBufferCreateWithNativeHandle",
-    &[
-        Field::new("hNativeMem", Address),
-        Field::new("hContext", Address),
-        Field::new("pProperties", Pointer(&Struct(&ur_mem_native_properties_t))),
-        Field::new("phMem", Address).output(),
-    ],
-);
+        "urMemBufferCreateWithNativeHandle",
+        &[
+            Field::new("hNativeMem", Address),
+            Field::new("hContext", Address),
+            Field::new("pProperties", Pointer(&Struct(&ur_mem_native_properties_t))),
+            Field::new("phMem", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

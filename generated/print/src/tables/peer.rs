@@ -2,31 +2,35 @@
 
 use super::*;
 
-pub static ur_exp_peer_info_t: Enumeration = Enumeration {
-    names: sys::ur_exp_peer_info_t::names(),
-    answers: &[(0, Signed(4)), (1, Signed(4))],
-};
+pub static ur_exp_peer_info_t: Enumeration = Enumeration::new(
+    sys::ur_exp_peer_info_t::names(),
+    &[(0, Signed(4)), (1, Signed(4))],
+);
 
-described!(ur_exp_peer_info_t, Enum);
+described!(ur_exp_peer_info_t, Enum(ur_exp_peer_info_t));
 
 pub static urUsmP2PEnablePeerAccessExp: Record = Record::function(
-    "urUsmP2PEnablePeerAccessExp",
-    &[Field::new("commandDevice", Address), Field::new("peerDevice", Address)],
-);
-
+        "urUsmP2PEnablePeerAccessExp",
+        &[Field::new("commandDevice", Address), Field::new("peerDevice", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUsmP2PDisablePeerAccessExp: Record = Record::function(
-    "urUsmP2PDisablePeerAccessExp",
-    &[Field::new("commandDevice", Address), Field::new("peerDevice", Address)],
-);
-
+        "urUsmP2PDisablePeerAccessExp",
+        &[Field::new("commandDevice", Address), Field::new("peerDevice", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUsmP2PPeerAccessGetInfoExp: Record = Record::function(
-    "urUsmP2PPeerAccessGetInfoExp",
-    &[
-        Field::new("commandDevice", Address),
-        Field::new("peerDevice", Address),
-        Field::new("propName", Enum(&ur_exp_peer_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(2, Length::In(3)).output().total_in(5),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
+        "urUsmP2PPeerAccessGetInfoExp",
+        &[
+            Field::new("commandDevice", Address),
+            Field::new("peerDevice", Address),
+            Field::new("propName", Enum(&ur_exp_peer_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(2, Length::In(3))
+                .output()
+                .total_in(5),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

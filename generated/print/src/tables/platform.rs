@@ -2,9 +2,9 @@
 
 use super::*;
 
-pub static ur_platform_info_t: Enumeration = Enumeration {
-    names: sys::ur_platform_info_t::names(),
-    answers: &[
+pub static ur_platform_info_t: Enumeration = Enumeration::new(
+    sys::ur_platform_info_t::names(),
+    &[
         (1, List(&Char)),
         (2, List(&Char)),
         (3, List(&Char)),
@@ -13,16 +13,16 @@ pub static ur_platform_info_t: Enumeration = Enumeration {
         (6, Enum(&ur_backend_t)),
         (7, Address),
     ],
-};
+);
 
-described!(ur_platform_info_t, Enum);
+described!(ur_platform_info_t, Enum(ur_platform_info_t));
 
-pub static ur_api_version_t: Enumeration = Enumeration {
-    names: sys::ur_api_version_t::names(),
-    answers: &[],
-};
+pub static ur_api_version_t: Enumeration = Enumeration::new(
+    sys::ur_api_version_t::names(),
+    &[],
+);
 
-described!(ur_api_version_t, Enum);
+described!(ur_api_version_t, Enum(ur_api_version_t));
 
 pub static ur_platform_native_properties_t: Record = Record::of::<
     sys::ur_platform_native_properties_t,
@@ -35,57 +35,67 @@ pub static ur_platform_native_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_platform_native_properties_t, Struct);
+described!(ur_platform_native_properties_t, Struct(ur_platform_native_properties_t));
 
 pub static urPlatformGet: Record = Record::function(
-    "urPlatformGet",
-    &[
-        Field::new("hAdapter", Address),
-        Field::new("NumEntries", Unsigned(4)),
-        Field::new("phPlatforms", Address).items(Length::In(1)).output().total_in(3),
-        Field::new("pNumPlatforms", Unsigned(4)).output(),
-    ],
-);
-
+        "urPlatformGet",
+        &[
+            Field::new("hAdapter", Address),
+            Field::new("NumEntries", Unsigned(4)),
+            Field::new("phPlatforms", Address).items(Length::In(1)).output().total_in(3),
+            Field::new("pNumPlatforms", Unsigned(4)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urPlatformGetInfo: Record = Record::function(
-    "urPlatformGetInfo",
-    &[
-        Field::new("hPlatform", Address),
-        Field::new("propName", Enum(&ur_platform_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urPlatformGetInfo",
+        &[
+            Field::new("hPlatform", Address),
+            Field::new("propName", Enum(&ur_platform_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urPlatformGetApiVersion: Record = Record::function(
-    "urPlatformGetApiVersion",
-    &[
-        Field::new("hPlatform", Address),
-        Field::new("pVersion", Enum(&ur_api_version_t)).output(),
-    ],
-);
-
+        "urPlatformGetApiVersion",
+        &[
+            Field::new("hPlatform", Address),
+            Field::new("pVersion", Enum(&ur_api_version_t)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urPlatformGetNativeHandle: Record = Record::function(
-    "urPlatformGetNativeHandle",
-    &[Field::new("hPlatform", Address), Field::new("phNativePlatform", Address).output()],
-);
-
+        "urPlatformGetNativeHandle",
+        &[
+            Field::new("hPlatform", Address),
+            Field::new("phNativePlatform", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urPlatformCreateWithNativeHandle: Record = Record::function(
-    "urPlatformCreateWithNativeHandle",
-    &[
-        Field::new("hNativePlatform", Address),
-        Field::new("hAdapter", Address),
-        Field::new("pProperties", Pointer(&Struct(&ur_platform_native_properties_t))),
-        Field::new("phPlatform", Address).output(),
-    ],
-);
-
+        "urPlatformCreateWithNativeHandle",
+        &[
+            Field::new("hNativePlatform", Address),
+            Field::new("hAdapter", Address),
+            Field::new(
+                "pProperties",
+                Pointer(&Struct(&ur_platform_native_properties_t)),
+            ),
+            Field::new("phPlatform", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urPlatformGetBackendOption: Record = Record::function(
-    "urPlatformGetBackendOption",
-    &[
-        Field::new("hPlatform", Address),
-        Field::new("pFrontendOption", Text),
-        Field::new("ppPlatformOption", Text).output(),
-    ],
-);
+        "urPlatformGetBackendOption",
+        &[
+            Field::new("hPlatform", Address),
+            Field::new("pFrontendOption", Text),
+            Field::new("ppPlatformOption", Text).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

@@ -2,16 +2,16 @@
 
 use super::*;
 
-pub static ur_program_metadata_type_t: Enumeration = Enumeration {
-    names: sys::ur_program_metadata_type_t::names(),
-    answers: &[],
-};
+pub static ur_program_metadata_type_t: Enumeration = Enumeration::new(
+    sys::ur_program_metadata_type_t::names(),
+    &[],
+);
 
-described!(ur_program_metadata_type_t, Enum);
+described!(ur_program_metadata_type_t, Enum(ur_program_metadata_type_t));
 
-pub static ur_program_info_t: Enumeration = Enumeration {
-    names: sys::ur_program_info_t::names(),
-    answers: &[
+pub static ur_program_info_t: Enumeration = Enumeration::new(
+    sys::ur_program_info_t::names(),
+    &[
         (0, Unsigned(4)),
         (1, Address),
         (2, Unsigned(4)),
@@ -22,42 +22,42 @@ pub static ur_program_info_t: Enumeration = Enumeration {
         (7, Unsigned(8)),
         (8, List(&Char)),
     ],
-};
+);
 
-described!(ur_program_info_t, Enum);
+described!(ur_program_info_t, Enum(ur_program_info_t));
 
-pub static ur_program_build_status_t: Enumeration = Enumeration {
-    names: sys::ur_program_build_status_t::names(),
-    answers: &[],
-};
+pub static ur_program_build_status_t: Enumeration = Enumeration::new(
+    sys::ur_program_build_status_t::names(),
+    &[],
+);
 
-described!(ur_program_build_status_t, Enum);
+described!(ur_program_build_status_t, Enum(ur_program_build_status_t));
 
-pub static ur_program_binary_type_t: Enumeration = Enumeration {
-    names: sys::ur_program_binary_type_t::names(),
-    answers: &[],
-};
+pub static ur_program_binary_type_t: Enumeration = Enumeration::new(
+    sys::ur_program_binary_type_t::names(),
+    &[],
+);
 
-described!(ur_program_binary_type_t, Enum);
+described!(ur_program_binary_type_t, Enum(ur_program_binary_type_t));
 
-pub static ur_program_build_info_t: Enumeration = Enumeration {
-    names: sys::ur_program_build_info_t::names(),
-    answers: &[
+pub static ur_program_build_info_t: Enumeration = Enumeration::new(
+    sys::ur_program_build_info_t::names(),
+    &[
         (0, Enum(&ur_program_build_status_t)),
         (1, List(&Char)),
         (2, List(&Char)),
         (3, Enum(&ur_program_binary_type_t)),
     ],
-};
+);
 
-described!(ur_program_build_info_t, Enum);
+described!(ur_program_build_info_t, Enum(ur_program_build_info_t));
 
-pub static ur_exp_program_flags_t: Enumeration = Enumeration {
-    names: sys::ur_exp_program_flags_t::names(),
-    answers: &[],
-};
+pub static ur_exp_program_flags_t: Enumeration = Enumeration::new(
+    sys::ur_exp_program_flags_t::names(),
+    &[],
+);
 
-described!(ur_exp_program_flags_t, Flags);
+described!(ur_exp_program_flags_t, Flags(ur_exp_program_flags_t));
 
 pub static ur_program_metadata_t: Record = Record::of::<
     sys::ur_program_metadata_t,
@@ -71,7 +71,7 @@ pub static ur_program_metadata_t: Record = Record::of::<
     ],
 );
 
-described!(ur_program_metadata_t, Struct);
+described!(ur_program_metadata_t, Struct(ur_program_metadata_t));
 
 pub static ur_program_properties_t: Record = Record::of::<
     sys::ur_program_properties_t,
@@ -87,7 +87,7 @@ pub static ur_program_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_program_properties_t, Struct);
+described!(ur_program_properties_t, Struct(ur_program_properties_t));
 
 pub static ur_program_native_properties_t: Record = Record::of::<
     sys::ur_program_native_properties_t,
@@ -100,7 +100,7 @@ pub static ur_program_native_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_program_native_properties_t, Struct);
+described!(ur_program_native_properties_t, Struct(ur_program_native_properties_t));
 
 pub static ur_specialization_constant_info_t: Record = Record::of::<
     sys::ur_specialization_constant_info_t,
@@ -113,7 +113,7 @@ pub static ur_specialization_constant_info_t: Record = Record::of::<
     ],
 );
 
-described!(ur_specialization_constant_info_t, Struct);
+described!(ur_specialization_constant_info_t, Struct(ur_specialization_constant_info_t));
 
 pub static ur_program_metadata_value_t: Record = Record::of::<
     sys::ur_program_metadata_value_t,
@@ -128,178 +128,188 @@ pub static ur_program_metadata_value_t: Record = Record::of::<
 );
 
 pub static urProgramCreateWithIL: Record = Record::function(
-    "urProgramCreateWithIL",
-    &[
-        Field::new("hContext", Address),
-        Field::new("pIL", Address),
-        Field::new("length", Unsigned(8)),
-        Field::new("pProperties", Pointer(&Struct(&ur_program_properties_t))),
-        Field::new("phProgram", Address).output(),
-    ],
-);
-
+        "urProgramCreateWithIL",
+        &[
+            Field::new("hContext", Address),
+            Field::new("pIL", Address),
+            Field::new("length", Unsigned(8)),
+            Field::new("pProperties", Pointer(&Struct(&ur_program_properties_t))),
+            Field::new("phProgram", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urProgramCreateWithBinary: Record = Record::function(
-    "urProgramCreateWithBinary",
-    &[
-        Field::new("hContext", Address),
-        Field::new("numDevices", Unsigned(4)),
-        Field::new("phDevices", Address).items(Length::In(1)),
-        Field::new("pLengths", Unsigned(8)).items(Length::In(1)),
-        Field::new("ppBinaries", Address).items(Length::In(1)),
-        Field::new("pProperties", Pointer(&Struct(&ur_program_properties_t))),
-        Field::new("phProgram", Address).output(),
-    ],
-);
-
+        "urProgramCreateWithBinary",
+        &[
+            Field::new("hContext", Address),
+            Field::new("numDevices", Unsigned(4)),
+            Field::new("phDevices", Address).items(Length::In(1)),
+            Field::new("pLengths", Unsigned(8)).items(Length::In(1)),
+            Field::new("ppBinaries", Address).items(Length::In(1)),
+            Field::new("pProperties", Pointer(&Struct(&ur_program_properties_t))),
+            Field::new("phProgram", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urProgramCreateWithNativeHandle: Record = Record::function(
-    "urProgramCreateWithNativeHandle",
-    &[
-        Field::new("hNativeProgram", Address),
-        Field::new("hContext", Address),
-        Field::new("pProperties", Pointer(&Struct(&ur_program_native_properties_t))),
-        Field::new("phProgram", Address).output(),
-    ],
-);
-
+        "urProgramCreateWithNativeHandle",
+        &[
+            Field::new("hNativeProgram", Address),
+            Field::new("hContext", Address),
+            Field::new("pProperties", Pointer(&Struct(&ur_program_native_properties_t))),
+            Field::new("phProgram", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urProgramRetain: Record = Record::function(
-    "urProgramRetain",
-    &[Field::new("hProgram", Address)],
-);
-
+        "urProgramRetain",
+        &[Field::new("hProgram", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urProgramRelease: Record = Record::function(
-    "urProgramRelease",
-    &[Field::new("hProgram", Address)],
-);
-
+        "urProgramRelease",
+        &[Field::new("hProgram", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urProgramSetSpecializationConstants: Record = Record::function(
-    "urProgramSetSpecializationConstants",
-    &[
-        Field::new("hProgram", Address),
-        Field::new("count", Unsigned(4)),
-        Field::new("pSpecConstants", Struct(&ur_specialization_constant_info_t))
-            .items(Length::In(1)),
-    ],
-);
-
+        "urProgramSetSpecializationConstants",
+        &[
+            Field::new("hProgram", Address),
+            Field::new("count", Unsigned(4)),
+            Field::new("pSpecConstants", Struct(&ur_specialization_constant_info_t))
+                .items(Length::In(1)),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urProgramBuild: Record = Record::function(
-    "urProgramBuild",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hProgram", Address),
-        Field::new("pOptions", Text),
-    ],
-);
-
+        "urProgramBuild",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hProgram", Address),
+            Field::new("pOptions", Text),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urProgramCompile: Record = Record::function(
-    "urProgramCompile",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hProgram", Address),
-        Field::new("pOptions", Text),
-    ],
-);
-
+        "urProgramCompile",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hProgram", Address),
+            Field::new("pOptions", Text),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urProgramLink: Record = Record::function(
-    "urProgramLink",
-    &[
-        Field::new("hContext", Address),
-        Field::new("count", Unsigned(4)),
-        Field::new("phPrograms", Address).items(Length::In(1)),
-        Field::new("pOptions", Text),
-        Field::new("phProgram", Address).output(),
-    ],
-);
-
+        "urProgramLink",
+        &[
+            Field::new("hContext", Address),
+            Field::new("count", Unsigned(4)),
+            Field::new("phPrograms", Address).items(Length::In(1)),
+            Field::new("pOptions", Text),
+            Field::new("phProgram", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urProgramBuildExp: Record = Record::function(
-    "urProgramBuildExp",
-    &[
-        Field::new("hProgram", Address),
-        Field::new("numDevices", Unsigned(4)),
-        Field::new("phDevices", Address).items(Length::In(1)),
-        Field::new("flags", Flags(&ur_exp_program_flags_t)),
-        Field::new("pOptions", Text),
-    ],
-);
-
+        "urProgramBuildExp",
+        &[
+            Field::new("hProgram", Address),
+            Field::new("numDevices", Unsigned(4)),
+            Field::new("phDevices", Address).items(Length::In(1)),
+            Field::new("flags", Flags(&ur_exp_program_flags_t)),
+            Field::new("pOptions", Text),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urProgramCompileExp: Record = Record::function(
-    "urProgramCompileExp",
-    &[
-        Field::new("hProgram", Address),
-        Field::new("numDevices", Unsigned(4)),
-        Field::new("phDevices", Address).items(Length::In(1)),
-        Field::new("flags", Flags(&ur_exp_program_flags_t)),
-        Field::new("pOptions", Text),
-    ],
-);
-
+        "urProgramCompileExp",
+        &[
+            Field::new("hProgram", Address),
+            Field::new("numDevices", Unsigned(4)),
+            Field::new("phDevices", Address).items(Length::In(1)),
+            Field::new("flags", Flags(&ur_exp_program_flags_t)),
+            Field::new("pOptions", Text),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urProgramLinkExp: Record = Record::function(
-    "urProgramLinkExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("numDevices", Unsigned(4)),
-        Field::new("phDevices", Address).items(Length::In(1)),
-        Field::new("flags", Flags(&ur_exp_program_flags_t)),
-        Field::new("count", Unsigned(4)),
-        Field::new("phPrograms", Address).items(Length::In(4)),
-        Field::new("pOptions", Text),
-        Field::new("phProgram", Address).output(),
-    ],
-);
-
+        "urProgramLinkExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("numDevices", Unsigned(4)),
+            Field::new("phDevices", Address).items(Length::In(1)),
+            Field::new("flags", Flags(&ur_exp_program_flags_t)),
+            Field::new("count", Unsigned(4)),
+            Field::new("phPrograms", Address).items(Length::In(4)),
+            Field::new("pOptions", Text),
+            Field::new("phProgram", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urProgramDynamicLinkExp: Record = Record::function(
-    "urProgramDynamicLinkExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("count", Unsigned(4)),
-        Field::new("phPrograms", Address).items(Length::In(1)),
-    ],
-);
-
+        "urProgramDynamicLinkExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("count", Unsigned(4)),
+            Field::new("phPrograms", Address).items(Length::In(1)),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urProgramGetInfo: Record = Record::function(
-    "urProgramGetInfo",
-    &[
-        Field::new("hProgram", Address),
-        Field::new("propName", Enum(&ur_program_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urProgramGetInfo",
+        &[
+            Field::new("hProgram", Address),
+            Field::new("propName", Enum(&ur_program_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urProgramGetBuildInfo: Record = Record::function(
-    "urProgramGetBuildInfo",
-    &[
-        Field::new("hProgram", Address),
-        Field::new("hDevice", Address),
-        Field::new("propName", Enum(&ur_program_build_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(2, Length::In(3)).output().total_in(5),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urProgramGetBuildInfo",
+        &[
+            Field::new("hProgram", Address),
+            Field::new("hDevice", Address),
+            Field::new("propName", Enum(&ur_program_build_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(2, Length::In(3))
+                .output()
+                .total_in(5),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urProgramGetFunctionPointer: Record = Record::function(
-    "urProgramGetFunctionPointer",
-    &[
-        Field::new("hDevice", Address),
-        Field::new("hProgram", Address),
-        Field::new("pFunctionName", Text),
-        Field::new("ppFunctionPointer", Address).output(),
-    ],
-);
-
+        "urProgramGetFunctionPointer",
+        &[
+            Field::new("hDevice", Address),
+            Field::new("hProgram", Address),
+            Field::new("pFunctionName", Text),
+            Field::new("ppFunctionPointer", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urProgramGetGlobalVariablePointer: Record = Record::function(
-    "urProgramGetGlobalVariablePointer",
-    &[
-        Field::new("hDevice", Address),
-        Field::new("hProgram", Address),
-        Field::new("pGlobalVariableName", Text),
-        Field::new("pGlobalVariableSizeRet", Unsigned(8)).output(),
-        Field::new("ppGlobalVariablePointerRet", Address).output(),
-    ],
-);
-
+        "urProgramGetGlobalVariablePointer",
+        &[
+            Field::new("hDevice", Address),
+            Field::new("hProgram", Address),
+            Field::new("pGlobalVariableName", Text),
+            Field::new("pGlobalVariableSizeRet", Unsigned(8)).output(),
+            Field::new("ppGlobalVariablePointerRet", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urProgramGetNativeHandle: Record = Record::function(
-    "urProgramGetNativeHandle",
-    &[Field::new("hProgram", Address), Field::new("phNativeProgram", Address).output()],
-);
+        "urProgramGetNativeHandle",
+        &[
+            Field::new("hProgram", Address),
+            Field::new("phNativeProgram", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

@@ -2,9 +2,9 @@
 
 use super::*;
 
-pub static ur_queue_info_t: Enumeration = Enumeration {
-    names: sys::ur_queue_info_t::names(),
-    answers: &[
+pub static ur_queue_info_t: Enumeration = Enumeration::new(
+    sys::ur_queue_info_t::names(),
+    &[
         (0, Address),
         (1, Address),
         (2, Address),
@@ -13,16 +13,16 @@ pub static ur_queue_info_t: Enumeration = Enumeration {
         (5, Unsigned(4)),
         (6, Bool),
     ],
-};
+);
 
-described!(ur_queue_info_t, Enum);
+described!(ur_queue_info_t, Enum(ur_queue_info_t));
 
-pub static ur_queue_flags_t: Enumeration = Enumeration {
-    names: sys::ur_queue_flags_t::names(),
-    answers: &[],
-};
+pub static ur_queue_flags_t: Enumeration = Enumeration::new(
+    sys::ur_queue_flags_t::names(),
+    &[],
+);
 
-described!(ur_queue_flags_t, Flags);
+described!(ur_queue_flags_t, Flags(ur_queue_flags_t));
 
 pub static ur_queue_properties_t: Record = Record::of::<
     sys::ur_queue_properties_t,
@@ -35,7 +35,7 @@ pub static ur_queue_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_queue_properties_t, Struct);
+described!(ur_queue_properties_t, Struct(ur_queue_properties_t));
 
 pub static ur_queue_index_properties_t: Record = Record::of::<
     sys::ur_queue_index_properties_t,
@@ -48,7 +48,7 @@ pub static ur_queue_index_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_queue_index_properties_t, Struct);
+described!(ur_queue_index_properties_t, Struct(ur_queue_index_properties_t));
 
 pub static ur_queue_native_desc_t: Record = Record::of::<
     sys::ur_queue_native_desc_t,
@@ -61,7 +61,7 @@ pub static ur_queue_native_desc_t: Record = Record::of::<
     ],
 );
 
-described!(ur_queue_native_desc_t, Struct);
+described!(ur_queue_native_desc_t, Struct(ur_queue_native_desc_t));
 
 pub static ur_queue_native_properties_t: Record = Record::of::<
     sys::ur_queue_native_properties_t,
@@ -74,65 +74,69 @@ pub static ur_queue_native_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_queue_native_properties_t, Struct);
+described!(ur_queue_native_properties_t, Struct(ur_queue_native_properties_t));
 
 pub static urQueueCreate: Record = Record::function(
-    "urQueueCreate",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pProperties", Pointer(&Struct(&ur_queue_properties_t))),
-        Field::new("phQueue", Address).output(),
-    ],
-);
-
+        "urQueueCreate",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pProperties", Pointer(&Struct(&ur_queue_properties_t))),
+            Field::new("phQueue", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urQueueRetain: Record = Record::function(
-    "urQueueRetain",
-    &[Field::new("hQueue", Address)],
-);
-
+        "urQueueRetain",
+        &[Field::new("hQueue", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urQueueRelease: Record = Record::function(
-    "urQueueRelease",
-    &[Field::new("hQueue", Address)],
-);
-
+        "urQueueRelease",
+        &[Field::new("hQueue", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urQueueGetInfo: Record = Record::function(
-    "urQueueGetInfo",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("propName", Enum(&ur_queue_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urQueueGetInfo",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("propName", Enum(&ur_queue_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urQueueFinish: Record = Record::function(
-    "urQueueFinish",
-    &[Field::new("hQueue", Address)],
-);
-
+        "urQueueFinish",
+        &[Field::new("hQueue", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urQueueFlush: Record = Record::function(
-    "urQueueFlush",
-    &[Field::new("hQueue", Address)],
-);
-
+        "urQueueFlush",
+        &[Field::new("hQueue", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urQueueGetNativeHandle: Record = Record::function(
-    "urQueueGetNativeHandle",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("pDesc", Pointer(&Struct(&ur_queue_native_desc_t))),
-        Field::new("phNativeQueue", Address).output(),
-    ],
-);
-
+        "urQueueGetNativeHandle",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("pDesc", Pointer(&Struct(&ur_queue_native_desc_t))),
+            Field::new("phNativeQueue", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urQueueCreateWithNativeHandle: Record = Record::function(
-    "urQueueCreateWithNativeHandle",
-    &[
-        Field::new("hNativeQueue", Address),
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pProperties", Pointer(&Struct(&ur_queue_native_properties_t))),
-        Field::new("phQueue", Address).output(),
-    ],
-);
+        "urQueueCreateWithNativeHandle",
+        &[
+            Field::new("hNativeQueue", Address),
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pProperties", Pointer(&Struct(&ur_queue_native_properties_t))),
+            Field::new("phQueue", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

@@ -2,16 +2,13 @@
 
 use super::*;
 
-pub static ur_result_t: Enumeration = Enumeration {
-    names: sys::ur_result_t::names(),
-    answers: &[],
-};
+pub static ur_result_t: Enumeration = Enumeration::new(sys::ur_result_t::names(), &[]);
 
-described!(ur_result_t, Enum);
+described!(ur_result_t, Enum(ur_result_t));
 
-pub static ur_function_t: Enumeration = Enumeration {
-    names: sys::ur_function_t::names(),
-    answers: &[],
-};
+pub static ur_function_t: Enumeration = Enumeration::new(
+    sys::ur_function_t::names(),
+    &[],
+);
 
-described!(ur_function_t, Enum);
+described!(ur_function_t, Enum(ur_function_t));

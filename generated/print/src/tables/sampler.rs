@@ -2,39 +2,41 @@
 
 use super::*;
 
-pub static ur_sampler_filter_mode_t: Enumeration = Enumeration {
-    names: sys::ur_sampler_filter_mode_t::names(),
-    answers: &[],
-};
+pub static ur_sampler_filter_mode_t: Enumeration = Enumeration::new(
+    sys::ur_sampler_filter_mode_t::names(),
+    &[],
+);
 
-described!(ur_sampler_filter_mode_t, Enum);
+described!(ur_sampler_filter_mode_t, Enum(ur_sampler_filter_mode_t));
 
-pub static ur_sampler_addressing_mode_t: Enumeration = Enumeration {
-    names: sys::ur_sampler_addressing_mode_t::names(),
-    answers: &[],
-};
+pub static ur_sampler_addressing_mode_t: Enumeration = Enumeration::new(
+    sys::ur_sampler_addressing_mode_t::names(),
+    &[],
+);
 
-described!(ur_sampler_addressing_mode_t, Enum);
+described!(ur_sampler_addressing_mode_t, Enum(ur_sampler_addressing_mode_t));
 
-pub static ur_exp_sampler_cubemap_filter_mode_t: Enumeration = Enumeration {
-    names: sys::ur_exp_sampler_cubemap_filter_mode_t::names(),
-    answers: &[],
-};
+pub static ur_exp_sampler_cubemap_filter_mode_t: Enumeration = Enumeration::new(
+    sys::ur_exp_sampler_cubemap_filter_mode_t::names(),
+    &[],
+);
 
-described!(ur_exp_sampler_cubemap_filter_mode_t, Enum);
+described!(
+    ur_exp_sampler_cubemap_filter_mode_t, Enum(ur_exp_sampler_cubemap_filter_mode_t)
+);
 
-pub static ur_sampler_info_t: Enumeration = Enumeration {
-    names: sys::ur_sampler_info_t::names(),
-    answers: &[
+pub static ur_sampler_info_t: Enumeration = Enumeration::new(
+    sys::ur_sampler_info_t::names(),
+    &[
         (0, Unsigned(4)),
         (1, Address),
         (2, Bool),
         (3, Enum(&ur_sampler_addressing_mode_t)),
         (4, Enum(&ur_sampler_filter_mode_t)),
     ],
-};
+);
 
-described!(ur_sampler_info_t, Enum);
+described!(ur_sampler_info_t, Enum(ur_sampler_info_t));
 
 pub static ur_sampler_desc_t: Record = Record::of::<
     sys::ur_sampler_desc_t,
@@ -49,7 +51,7 @@ pub static ur_sampler_desc_t: Record = Record::of::<
     ],
 );
 
-described!(ur_sampler_desc_t, Struct);
+described!(ur_sampler_desc_t, Struct(ur_sampler_desc_t));
 
 pub static ur_exp_sampler_mip_properties_t: Record = Record::of::<
     sys::ur_exp_sampler_mip_properties_t,
@@ -65,7 +67,7 @@ pub static ur_exp_sampler_mip_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_sampler_mip_properties_t, Struct);
+described!(ur_exp_sampler_mip_properties_t, Struct(ur_exp_sampler_mip_properties_t));
 
 pub static ur_exp_sampler_addr_modes_t: Record = Record::of::<
     sys::ur_exp_sampler_addr_modes_t,
@@ -78,7 +80,7 @@ pub static ur_exp_sampler_addr_modes_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_sampler_addr_modes_t, Struct);
+described!(ur_exp_sampler_addr_modes_t, Struct(ur_exp_sampler_addr_modes_t));
 
 pub static ur_exp_sampler_cubemap_properties_t: Record = Record::of::<
     sys::ur_exp_sampler_cubemap_properties_t,
@@ -92,7 +94,9 @@ pub static ur_exp_sampler_cubemap_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_sampler_cubemap_properties_t, Struct);
+described!(
+    ur_exp_sampler_cubemap_properties_t, Struct(ur_exp_sampler_cubemap_properties_t)
+);
 
 pub static ur_sampler_native_properties_t: Record = Record::of::<
     sys::ur_sampler_native_properties_t,
@@ -105,49 +109,56 @@ pub static ur_sampler_native_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_sampler_native_properties_t, Struct);
+described!(ur_sampler_native_properties_t, Struct(ur_sampler_native_properties_t));
 
 pub static urSamplerCreate: Record = Record::function(
-    "urSamplerCreate",
-    &[
-        Field::new("hContext", Address),
-        Field::new("pDesc", Pointer(&Struct(&ur_sampler_desc_t))),
-        Field::new("phSampler", Address).output(),
-    ],
-);
-
+        "urSamplerCreate",
+        &[
+            Field::new("hContext", Address),
+            Field::new("pDesc", Pointer(&Struct(&ur_sampler_desc_t))),
+            Field::new("phSampler", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urSamplerRetain: Record = Record::function(
-    "urSamplerRetain",
-    &[Field::new("hSampler", Address)],
-);
-
+        "urSamplerRetain",
+        &[Field::new("hSampler", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urSamplerRelease: Record = Record::function(
-    "urSamplerRelease",
-    &[Field::new("hSampler", Address)],
-);
-
+        "urSamplerRelease",
+        &[Field::new("hSampler", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urSamplerGetInfo: Record = Record::function(
-    "urSamplerGetInfo",
-    &[
-        Field::new("hSampler", Address),
-        Field::new("propName", Enum(&ur_sampler_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urSamplerGetInfo",
+        &[
+            Field::new("hSampler", Address),
+            Field::new("propName", Enum(&ur_sampler_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urSamplerGetNativeHandle: Record = Record::function(
-    "urSamplerGetNativeHandle",
-    &[Field::new("hSampler", Address), Field::new("phNativeSampler", Address).output()],
-);
-
+        "urSamplerGetNativeHandle",
+        &[
+            Field::new("hSampler", Address),
+            Field::new("phNativeSampler", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urSamplerCreateWithNativeHandle: Record = Record::function(
-    "urSamplerCreateWithNativeHandle",
-    &[
-        Field::new("hNativeSampler", Address),
-        Field::new("hContext", Address),
-        Field::new("pProperties", Pointer(&Struct(&ur_sampler_native_properties_t))),
-        Field::new("phSampler", Address).output(),
-    ],
-);
+        "urSamplerCreateWithNativeHandle",
+        &[
+            Field::new("hNativeSampler", Address),
+            Field::new("hContext", Address),
+            Field::new("pProperties", Pointer(&Struct(&ur_sampler_native_properties_t))),
+            Field::new("phSampler", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

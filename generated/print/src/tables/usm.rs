@@ -2,53 +2,55 @@
 
 use super::*;
 
-pub static ur_usm_type_t: Enumeration = Enumeration {
-    names: sys::ur_usm_type_t::names(),
-    answers: &[],
-};
+pub static ur_usm_type_t: Enumeration = Enumeration::new(
+    sys::ur_usm_type_t::names(),
+    &[],
+);
 
-described!(ur_usm_type_t, Enum);
+described!(ur_usm_type_t, Enum(ur_usm_type_t));
 
-pub static ur_usm_alloc_info_t: Enumeration = Enumeration {
-    names: sys::ur_usm_alloc_info_t::names(),
-    answers: &[
+pub static ur_usm_alloc_info_t: Enumeration = Enumeration::new(
+    sys::ur_usm_alloc_info_t::names(),
+    &[
         (0, Enum(&ur_usm_type_t)),
         (1, Address),
         (2, Unsigned(8)),
         (3, Address),
         (4, Address),
     ],
-};
+);
 
-described!(ur_usm_alloc_info_t, Enum);
+described!(ur_usm_alloc_info_t, Enum(ur_usm_alloc_info_t));
 
-pub static ur_usm_host_mem_flags_t: Enumeration = Enumeration {
-    names: sys::ur_usm_host_mem_flags_t::names(),
-    answers: &[],
-};
+pub static ur_usm_host_mem_flags_t: Enumeration = Enumeration::new(
+    sys::ur_usm_host_mem_flags_t::names(),
+    &[],
+);
 
-described!(ur_usm_host_mem_flags_t, Flags);
+described!(ur_usm_host_mem_flags_t, Flags(ur_usm_host_mem_flags_t));
 
-pub static ur_usm_device_mem_flags_t: Enumeration = Enumeration {
-    names: sys::ur_usm_device_mem_flags_t::names(),
-    answers: &[],
-};
+pub static ur_usm_device_mem_flags_t: Enumeration = Enumeration::new(
+    sys::ur_usm_device_mem_flags_t::names(),
+    &[],
+);
 
-described!(ur_usm_device_mem_flags_t, Flags);
+described!(ur_usm_device_mem_flags_t, Flags(ur_usm_device_mem_flags_t));
 
-pub static ur_usm_advice_flags_t: Enumeration = Enumeration {
-    names: sys::ur_usm_advice_flags_t::names(),
-    answers: &[],
-};
+pub static ur_usm_advice_flags_t: Enumeration = Enumeration::new(
+    sys::ur_usm_advice_flags_t::names(),
+    &[],
+);
 
-described!(ur_usm_advice_flags_t, Flags);
+described!(ur_usm_advice_flags_t, Flags(ur_usm_advice_flags_t));
 
-pub static ur_exp_usm_host_alloc_register_flags_t: Enumeration = Enumeration {
-    names: sys::ur_exp_usm_host_alloc_register_flags_t::names(),
-    answers: &[],
-};
+pub static ur_exp_usm_host_alloc_register_flags_t: Enumeration = Enumeration::new(
+    sys::ur_exp_usm_host_alloc_register_flags_t::names(),
+    &[],
+);
 
-described!(ur_exp_usm_host_alloc_register_flags_t, Flags);
+described!(
+    ur_exp_usm_host_alloc_register_flags_t, Flags(ur_exp_usm_host_alloc_register_flags_t)
+);
 
 pub static ur_usm_desc_t: Record = Record::of::<
     sys::ur_usm_desc_t,
@@ -62,7 +64,7 @@ pub static ur_usm_desc_t: Record = Record::of::<
     ],
 );
 
-described!(ur_usm_desc_t, Struct);
+described!(ur_usm_desc_t, Struct(ur_usm_desc_t));
 
 pub static ur_usm_host_desc_t: Record = Record::of::<
     sys::ur_usm_host_desc_t,
@@ -75,7 +77,7 @@ pub static ur_usm_host_desc_t: Record = Record::of::<
     ],
 );
 
-described!(ur_usm_host_desc_t, Struct);
+described!(ur_usm_host_desc_t, Struct(ur_usm_host_desc_t));
 
 pub static ur_usm_device_desc_t: Record = Record::of::<
     sys::ur_usm_device_desc_t,
@@ -88,7 +90,7 @@ pub static ur_usm_device_desc_t: Record = Record::of::<
     ],
 );
 
-described!(ur_usm_device_desc_t, Struct);
+described!(ur_usm_device_desc_t, Struct(ur_usm_device_desc_t));
 
 pub static ur_usm_alloc_location_desc_t: Record = Record::of::<
     sys::ur_usm_alloc_location_desc_t,
@@ -101,7 +103,7 @@ pub static ur_usm_alloc_location_desc_t: Record = Record::of::<
     ],
 );
 
-described!(ur_usm_alloc_location_desc_t, Struct);
+described!(ur_usm_alloc_location_desc_t, Struct(ur_usm_alloc_location_desc_t));
 
 pub static ur_exp_usm_host_alloc_register_properties_t: Record = Record::of::<
     sys::ur_exp_usm_host_alloc_register_properties_t,
@@ -114,98 +116,105 @@ pub static ur_exp_usm_host_alloc_register_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_usm_host_alloc_register_properties_t, Struct);
+described!(
+    ur_exp_usm_host_alloc_register_properties_t,
+    Struct(ur_exp_usm_host_alloc_register_properties_t)
+);
 
 pub static urUSMHostAlloc: Record = Record::function(
-    "urUSMHostAlloc",
-    &[
-        Field::new("hContext", Address),
-        Field::new("pUSMDesc", Pointer(&Struct(&ur_usm_desc_t))),
-        Field::new("pool", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new("ppMem", Address).output(),
-    ],
-);
-
+        "urUSMHostAlloc",
+        &[
+            Field::new("hContext", Address),
+            Field::new("pUSMDesc", Pointer(&Struct(&ur_usm_desc_t))),
+            Field::new("pool", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new("ppMem", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMDeviceAlloc: Record = Record::function(
-    "urUSMDeviceAlloc",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pUSMDesc", Pointer(&Struct(&ur_usm_desc_t))),
-        Field::new("pool", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new("ppMem", Address).output(),
-    ],
-);
-
+        "urUSMDeviceAlloc",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pUSMDesc", Pointer(&Struct(&ur_usm_desc_t))),
+            Field::new("pool", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new("ppMem", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMSharedAlloc: Record = Record::function(
-    "urUSMSharedAlloc",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pUSMDesc", Pointer(&Struct(&ur_usm_desc_t))),
-        Field::new("pool", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new("ppMem", Address).output(),
-    ],
-);
-
+        "urUSMSharedAlloc",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pUSMDesc", Pointer(&Struct(&ur_usm_desc_t))),
+            Field::new("pool", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new("ppMem", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMFree: Record = Record::function(
-    "urUSMFree",
-    &[Field::new("hContext", Address), Field::new("pMem", Address)],
-);
-
+        "urUSMFree",
+        &[Field::new("hContext", Address), Field::new("pMem", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMGetMemAllocInfo: Record = Record::function(
-    "urUSMGetMemAllocInfo",
-    &[
-        Field::new("hContext", Address),
-        Field::new("pMem", Address),
-        Field::new("propName", Enum(&ur_usm_alloc_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(2, Length::In(3)).output().total_in(5),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urUSMGetMemAllocInfo",
+        &[
+            Field::new("hContext", Address),
+            Field::new("pMem", Address),
+            Field::new("propName", Enum(&ur_usm_alloc_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(2, Length::In(3))
+                .output()
+                .total_in(5),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMContextMemcpyExp: Record = Record::function(
-    "urUSMContextMemcpyExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("pDst", Address),
-        Field::new("pSrc", Address),
-        Field::new("size", Unsigned(8)),
-    ],
-);
-
+        "urUSMContextMemcpyExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("pDst", Address),
+            Field::new("pSrc", Address),
+            Field::new("size", Unsigned(8)),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMImportExp: Record = Record::function(
-    "urUSMImportExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("pMem", Address),
-        Field::new("size", Unsigned(8)),
-    ],
-);
-
+        "urUSMImportExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("pMem", Address),
+            Field::new("size", Unsigned(8)),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMReleaseExp: Record = Record::function(
-    "urUSMReleaseExp",
-    &[Field::new("hContext", Address), Field::new("pMem", Address)],
-);
-
+        "urUSMReleaseExp",
+        &[Field::new("hContext", Address), Field::new("pMem", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMHostAllocRegisterExp: Record = Record::function(
-    "urUSMHostAllocRegisterExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("pHostMem", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new(
-            "pProperties",
-            Pointer(&Struct(&ur_exp_usm_host_alloc_register_properties_t)),
-        ),
-    ],
-);
-
+        "urUSMHostAllocRegisterExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("pHostMem", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new(
+                "pProperties",
+                Pointer(&Struct(&ur_exp_usm_host_alloc_register_properties_t)),
+            ),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMHostAllocUnregisterExp: Record = Record::function(
-    "urUSMHostAllocUnregisterExp",
-    &[Field::new("hContext", Address), Field::new("pHostMem", Address)],
-);
+        "urUSMHostAllocUnregisterExp",
+        &[Field::new("hContext", Address), Field::new("pHostMem", Address)],
+    )
+    .returning(&RETURNED_CODE);

@@ -2,9 +2,9 @@
 
 use super::*;
 
-pub static ur_usm_pool_info_t: Enumeration = Enumeration {
-    names: sys::ur_usm_pool_info_t::names(),
-    answers: &[
+pub static ur_usm_pool_info_t: Enumeration = Enumeration::new(
+    sys::ur_usm_pool_info_t::names(),
+    &[
         (0, Unsigned(4)),
         (1, Address),
         (8272, Unsigned(8)),
@@ -14,23 +14,23 @@ pub static ur_usm_pool_info_t: Enumeration = Enumeration {
         (8276, Unsigned(8)),
         (8277, Unsigned(8)),
     ],
-};
+);
 
-described!(ur_usm_pool_info_t, Enum);
+described!(ur_usm_pool_info_t, Enum(ur_usm_pool_info_t));
 
-pub static ur_usm_pool_flags_t: Enumeration = Enumeration {
-    names: sys::ur_usm_pool_flags_t::names(),
-    answers: &[],
-};
+pub static ur_usm_pool_flags_t: Enumeration = Enumeration::new(
+    sys::ur_usm_pool_flags_t::names(),
+    &[],
+);
 
-described!(ur_usm_pool_flags_t, Flags);
+described!(ur_usm_pool_flags_t, Flags(ur_usm_pool_flags_t));
 
-pub static ur_exp_async_usm_alloc_flags_t: Enumeration = Enumeration {
-    names: sys::ur_exp_async_usm_alloc_flags_t::names(),
-    answers: &[],
-};
+pub static ur_exp_async_usm_alloc_flags_t: Enumeration = Enumeration::new(
+    sys::ur_exp_async_usm_alloc_flags_t::names(),
+    &[],
+);
 
-described!(ur_exp_async_usm_alloc_flags_t, Flags);
+described!(ur_exp_async_usm_alloc_flags_t, Flags(ur_exp_async_usm_alloc_flags_t));
 
 pub static ur_usm_pool_desc_t: Record = Record::of::<
     sys::ur_usm_pool_desc_t,
@@ -43,7 +43,7 @@ pub static ur_usm_pool_desc_t: Record = Record::of::<
     ],
 );
 
-described!(ur_usm_pool_desc_t, Struct);
+described!(ur_usm_pool_desc_t, Struct(ur_usm_pool_desc_t));
 
 pub static ur_usm_pool_limits_desc_t: Record = Record::of::<
     sys::ur_usm_pool_limits_desc_t,
@@ -57,7 +57,7 @@ pub static ur_usm_pool_limits_desc_t: Record = Record::of::<
     ],
 );
 
-described!(ur_usm_pool_limits_desc_t, Struct);
+described!(ur_usm_pool_limits_desc_t, Struct(ur_usm_pool_limits_desc_t));
 
 pub static ur_usm_pool_buffer_desc_t: Record = Record::of::<
     sys::ur_usm_pool_buffer_desc_t,
@@ -73,7 +73,7 @@ pub static ur_usm_pool_buffer_desc_t: Record = Record::of::<
     ],
 );
 
-described!(ur_usm_pool_buffer_desc_t, Struct);
+described!(ur_usm_pool_buffer_desc_t, Struct(ur_usm_pool_buffer_desc_t));
 
 pub static ur_exp_async_usm_alloc_properties_t: Record = Record::of::<
     sys::ur_exp_async_usm_alloc_properties_t,
@@ -86,176 +86,179 @@ pub static ur_exp_async_usm_alloc_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_exp_async_usm_alloc_properties_t, Struct);
+described!(
+    ur_exp_async_usm_alloc_properties_t, Struct(ur_exp_async_usm_alloc_properties_t)
+);
 
 pub static urUSMPoolCreate: Record = Record::function(
-    "urUSMPoolCreate",
-    &[
-        Field::new("hContext", Address),
-        Field::new("pPoolDesc", Pointer(&Struct(&ur_usm_pool_desc_t))),
-        Field::new("ppPool", Address).output(),
-    ],
-);
-
+        "urUSMPoolCreate",
+        &[
+            Field::new("hContext", Address),
+            Field::new("pPoolDesc", Pointer(&Struct(&ur_usm_pool_desc_t))),
+            Field::new("ppPool", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMPoolRetain: Record = Record::function(
-    "urUSMPoolRetain",
-    &[Field::new("pPool", Address)],
-);
-
+        "urUSMPoolRetain",
+        &[Field::new("pPool", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMPoolRelease: Record = Record::function(
-    "urUSMPoolRelease",
-    &[Field::new("pPool", Address)],
-);
-
+        "urUSMPoolRelease",
+        &[Field::new("pPool", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMPoolGetInfo: Record = Record::function(
-    "urUSMPoolGetInfo",
-    &[
-        Field::new("hPool", Address),
-        Field::new("propName", Enum(&ur_usm_pool_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urUSMPoolGetInfo",
+        &[
+            Field::new("hPool", Address),
+            Field::new("propName", Enum(&ur_usm_pool_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMPoolCreateExp: Record = Record::function(
-    "urUSMPoolCreateExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pPoolDesc", Pointer(&Struct(&ur_usm_pool_desc_t))),
-        Field::new("pPool", Address).output(),
-    ],
-);
-
+        "urUSMPoolCreateExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pPoolDesc", Pointer(&Struct(&ur_usm_pool_desc_t))),
+            Field::new("pPool", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMPoolDestroyExp: Record = Record::function(
-    "urUSMPoolDestroyExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("hPool", Address),
-    ],
-);
-
+        "urUSMPoolDestroyExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("hPool", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMPoolGetDefaultDevicePoolExp: Record = Record::function(
-    "urUSMPoolGetDefaultDevicePoolExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pPool", Address).output(),
-    ],
-);
-
+        "urUSMPoolGetDefaultDevicePoolExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pPool", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMPoolGetDevicePoolExp: Record = Record::function(
-    "urUSMPoolGetDevicePoolExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("pPool", Address).output(),
-    ],
-);
-
+        "urUSMPoolGetDevicePoolExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("pPool", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMPoolSetDevicePoolExp: Record = Record::function(
-    "urUSMPoolSetDevicePoolExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("hPool", Address),
-    ],
-);
-
+        "urUSMPoolSetDevicePoolExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("hPool", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMPoolGetInfoExp: Record = Record::function(
-    "urUSMPoolGetInfoExp",
-    &[
-        Field::new("hPool", Address),
-        Field::new("propName", Enum(&ur_usm_pool_info_t)),
-        Field::new("pPropValue", Address)
-            .answers(1, Length::OfType)
-            .output()
-            .total_in(3),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urUSMPoolGetInfoExp",
+        &[
+            Field::new("hPool", Address),
+            Field::new("propName", Enum(&ur_usm_pool_info_t)),
+            Field::new("pPropValue", Address),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMPoolSetInfoExp: Record = Record::function(
-    "urUSMPoolSetInfoExp",
-    &[
-        Field::new("hPool", Address),
-        Field::new("propName", Enum(&ur_usm_pool_info_t)),
-        Field::new("pPropValue", Address).answers(1, Length::In(3)),
-        Field::new("propSize", Unsigned(8)),
-    ],
-);
-
+        "urUSMPoolSetInfoExp",
+        &[
+            Field::new("hPool", Address),
+            Field::new("propName", Enum(&ur_usm_pool_info_t)),
+            Field::new("pPropValue", Address).answers(1, Length::In(3)),
+            Field::new("propSize", Unsigned(8)),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urUSMPoolTrimToExp: Record = Record::function(
-    "urUSMPoolTrimToExp",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("hPool", Address),
-        Field::new("minBytesToKeep", Unsigned(8)),
-    ],
-);
-
+        "urUSMPoolTrimToExp",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("hPool", Address),
+            Field::new("minBytesToKeep", Unsigned(8)),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueUSMDeviceAllocExp: Record = Record::function(
-    "urEnqueueUSMDeviceAllocExp",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("pPool", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new(
-            "pProperties",
-            Pointer(&Struct(&ur_exp_async_usm_alloc_properties_t)),
-        ),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(4)),
-        Field::new("ppMem", Address).output(),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueUSMDeviceAllocExp",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("pPool", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new(
+                "pProperties",
+                Pointer(&Struct(&ur_exp_async_usm_alloc_properties_t)),
+            ),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(4)),
+            Field::new("ppMem", Address).output(),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueUSMSharedAllocExp: Record = Record::function(
-    "urEnqueueUSMSharedAllocExp",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("pPool", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new(
-            "pProperties",
-            Pointer(&Struct(&ur_exp_async_usm_alloc_properties_t)),
-        ),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(4)),
-        Field::new("ppMem", Address).output(),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueUSMSharedAllocExp",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("pPool", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new(
+                "pProperties",
+                Pointer(&Struct(&ur_exp_async_usm_alloc_properties_t)),
+            ),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(4)),
+            Field::new("ppMem", Address).output(),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueUSMHostAllocExp: Record = Record::function(
-    "urEnqueueUSMHostAllocExp",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("pPool", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new(
-            "pProperties",
-            Pointer(&Struct(&ur_exp_async_usm_alloc_properties_t)),
-        ),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(4)),
-        Field::new("ppMem", Address).output(),
-        Field::new("phEvent", Address).output(),
-    ],
-);
-
+        "urEnqueueUSMHostAllocExp",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("pPool", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new(
+                "pProperties",
+                Pointer(&Struct(&ur_exp_async_usm_alloc_properties_t)),
+            ),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(4)),
+            Field::new("ppMem", Address).output(),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urEnqueueUSMFreeExp: Record = Record::function(
-    "urEnqueueUSMFreeExp",
-    &[
-        Field::new("hQueue", Address),
-        Field::new("pPool", Address),
-        Field::new("pMem", Address),
-        Field::new("numEventsInWaitList", Unsigned(4)),
-        Field::new("phEventWaitList", Address).items(Length::In(3)),
-        Field::new("phEvent", Address).output(),
-    ],
-);
+        "urEnqueueUSMFreeExp",
+        &[
+            Field::new("hQueue", Address),
+            Field::new("pPool", Address),
+            Field::new("pMem", Address),
+            Field::new("numEventsInWaitList", Unsigned(4)),
+            Field::new("phEventWaitList", Address).items(Length::In(3)),
+            Field::new("phEvent", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

@@ -2,46 +2,46 @@
 
 use super::*;
 
-pub static ur_virtual_mem_granularity_info_t: Enumeration = Enumeration {
-    names: sys::ur_virtual_mem_granularity_info_t::names(),
-    answers: &[(196864, Unsigned(8)), (196865, Unsigned(8))],
-};
+pub static ur_virtual_mem_granularity_info_t: Enumeration = Enumeration::new(
+    sys::ur_virtual_mem_granularity_info_t::names(),
+    &[(196864, Unsigned(8)), (196865, Unsigned(8))],
+);
 
-described!(ur_virtual_mem_granularity_info_t, Enum);
+described!(ur_virtual_mem_granularity_info_t, Enum(ur_virtual_mem_granularity_info_t));
 
-pub static ur_virtual_mem_info_t: Enumeration = Enumeration {
-    names: sys::ur_virtual_mem_info_t::names(),
-    answers: &[(0, Flags(&ur_virtual_mem_access_flags_t))],
-};
+pub static ur_virtual_mem_info_t: Enumeration = Enumeration::new(
+    sys::ur_virtual_mem_info_t::names(),
+    &[(0, Flags(&ur_virtual_mem_access_flags_t))],
+);
 
-described!(ur_virtual_mem_info_t, Enum);
+described!(ur_virtual_mem_info_t, Enum(ur_virtual_mem_info_t));
 
-pub static ur_physical_mem_info_t: Enumeration = Enumeration {
-    names: sys::ur_physical_mem_info_t::names(),
-    answers: &[
+pub static ur_physical_mem_info_t: Enumeration = Enumeration::new(
+    sys::ur_physical_mem_info_t::names(),
+    &[
         (0, Address),
         (1, Address),
         (2, Unsigned(8)),
         (3, Struct(&ur_physical_mem_properties_t)),
         (4, Unsigned(4)),
     ],
-};
+);
 
-described!(ur_physical_mem_info_t, Enum);
+described!(ur_physical_mem_info_t, Enum(ur_physical_mem_info_t));
 
-pub static ur_virtual_mem_access_flags_t: Enumeration = Enumeration {
-    names: sys::ur_virtual_mem_access_flags_t::names(),
-    answers: &[],
-};
+pub static ur_virtual_mem_access_flags_t: Enumeration = Enumeration::new(
+    sys::ur_virtual_mem_access_flags_t::names(),
+    &[],
+);
 
-described!(ur_virtual_mem_access_flags_t, Flags);
+described!(ur_virtual_mem_access_flags_t, Flags(ur_virtual_mem_access_flags_t));
 
-pub static ur_physical_mem_flags_t: Enumeration = Enumeration {
-    names: sys::ur_physical_mem_flags_t::names(),
-    answers: &[],
-};
+pub static ur_physical_mem_flags_t: Enumeration = Enumeration::new(
+    sys::ur_physical_mem_flags_t::names(),
+    &[],
+);
 
-described!(ur_physical_mem_flags_t, Flags);
+described!(ur_physical_mem_flags_t, Flags(ur_physical_mem_flags_t));
 
 pub static ur_physical_mem_properties_t: Record = Record::of::<
     sys::ur_physical_mem_properties_t,
@@ -54,112 +54,122 @@ pub static ur_physical_mem_properties_t: Record = Record::of::<
     ],
 );
 
-described!(ur_physical_mem_properties_t, Struct);
+described!(ur_physical_mem_properties_t, Struct(ur_physical_mem_properties_t));
 
 pub static urVirtualMemGranularityGetInfo: Record = Record::function(
-    "urVirtualMemGranularityGetInfo",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("allocationSize", Unsigned(8)),
-        Field::new("propName", Enum(&ur_virtual_mem_granularity_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(3, Length::In(4)).output().total_in(6),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urVirtualMemGranularityGetInfo",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("allocationSize", Unsigned(8)),
+            Field::new("propName", Enum(&ur_virtual_mem_granularity_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(3, Length::In(4))
+                .output()
+                .total_in(6),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urVirtualMemReserve: Record = Record::function(
-    "urVirtualMemReserve",
-    &[
-        Field::new("hContext", Address),
-        Field::new("pStart", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new("ppStart", Address).output(),
-    ],
-);
-
+        "urVirtualMemReserve",
+        &[
+            Field::new("hContext", Address),
+            Field::new("pStart", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new("ppStart", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urVirtualMemFree: Record = Record::function(
-    "urVirtualMemFree",
-    &[
-        Field::new("hContext", Address),
-        Field::new("pStart", Address),
-        Field::new("size", Unsigned(8)),
-    ],
-);
-
+        "urVirtualMemFree",
+        &[
+            Field::new("hContext", Address),
+            Field::new("pStart", Address),
+            Field::new("size", Unsigned(8)),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urVirtualMemMap: Record = Record::function(
-    "urVirtualMemMap",
-    &[
-        Field::new("hContext", Address),
-        Field::new("pStart", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new("hPhysicalMem", Address),
-        Field::new("offset", Unsigned(8)),
-        Field::new("flags", Flags(&ur_virtual_mem_access_flags_t)),
-    ],
-);
-
+        "urVirtualMemMap",
+        &[
+            Field::new("hContext", Address),
+            Field::new("pStart", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new("hPhysicalMem", Address),
+            Field::new("offset", Unsigned(8)),
+            Field::new("flags", Flags(&ur_virtual_mem_access_flags_t)),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urVirtualMemUnmap: Record = Record::function(
-    "urVirtualMemUnmap",
-    &[
-        Field::new("hContext", Address),
-        Field::new("pStart", Address),
-        Field::new("size", Unsigned(8)),
-    ],
-);
-
+        "urVirtualMemUnmap",
+        &[
+            Field::new("hContext", Address),
+            Field::new("pStart", Address),
+            Field::new("size", Unsigned(8)),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urVirtualMemSetAccess: Record = Record::function(
-    "urVirtualMemSetAccess",
-    &[
-        Field::new("hContext", Address),
-        Field::new("pStart", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new("flags", Flags(&ur_virtual_mem_access_flags_t)),
-    ],
-);
-
+        "urVirtualMemSetAccess",
+        &[
+            Field::new("hContext", Address),
+            Field::new("pStart", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new("flags", Flags(&ur_virtual_mem_access_flags_t)),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urVirtualMemGetInfo: Record = Record::function(
-    "urVirtualMemGetInfo",
-    &[
-        Field::new("hContext", Address),
-        Field::new("pStart", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new("propName", Enum(&ur_virtual_mem_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(3, Length::In(4)).output().total_in(6),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
-
+        "urVirtualMemGetInfo",
+        &[
+            Field::new("hContext", Address),
+            Field::new("pStart", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new("propName", Enum(&ur_virtual_mem_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(3, Length::In(4))
+                .output()
+                .total_in(6),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urPhysicalMemCreate: Record = Record::function(
-    "urPhysicalMemCreate",
-    &[
-        Field::new("hContext", Address),
-        Field::new("hDevice", Address),
-        Field::new("size", Unsigned(8)),
-        Field::new("pProperties", Pointer(&Struct(&ur_physical_mem_properties_t))),
-        Field::new("phPhysicalMem", Address).output(),
-    ],
-);
-
+        "urPhysicalMemCreate",
+        &[
+            Field::new("hContext", Address),
+            Field::new("hDevice", Address),
+            Field::new("size", Unsigned(8)),
+            Field::new("pProperties", Pointer(&Struct(&ur_physical_mem_properties_t))),
+            Field::new("phPhysicalMem", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static urPhysicalMemRetain: Record = Record::function(
-    "urPhysicalMemRetain",
-    &[Field::new("hPhysicalMem", Address)],
-);
-
+        "urPhysicalMemRetain",
+        &[Field::new("hPhysicalMem", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urPhysicalMemRelease: Record = Record::function(
-    "urPhysicalMemRelease",
-    &[Field::new("hPhysicalMem", Address)],
-);
-
+        "urPhysicalMemRelease",
+        &[Field::new("hPhysicalMem", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static urPhysicalMemGetInfo: Record = Record::function(
-    "urPhysicalMemGetInfo",
-    &[
-        Field::new("hPhysicalMem", Address),
-        Field::new("propName", Enum(&ur_physical_mem_info_t)),
-        Field::new("propSize", Unsigned(8)),
-        Field::new("pPropValue", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pPropSizeRet", Unsigned(8)).output(),
-    ],
-);
+        "urPhysicalMemGetInfo",
+        &[
+            Field::new("hPhysicalMem", Address),
+            Field::new("propName", Enum(&ur_physical_mem_info_t)),
+            Field::new("propSize", Unsigned(8)),
+            Field::new("pPropValue", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pPropSizeRet", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

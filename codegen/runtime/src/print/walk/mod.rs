@@ -1,11 +1,13 @@
 //! The one walk over a value and what it points to.
 
 mod answer;
+mod lengths;
 mod pointers;
 
 use super::memory::Memory;
 use super::scalar::{self, Style, decimal};
 use super::shape::{Field, Form, Record, Shape};
+use smallvec::SmallVec;
 use std::io::Write;
 use std::slice;
 
@@ -36,11 +38,22 @@ pub struct Printer<'a, M> {
     style: Style,
     outcome: Outcome,
     depth: u32,
+    /// How many more bytes it may follow pointers to.
+    budget: usize,
+    is_wary: bool,
 }
 
 impl<'a, M: Memory> Printer<'a, M> {
     pub fn new(out: &'a mut Vec<u8>, memory: M, style: Style) -> Self {
-        Self { out, memory, style, outcome: Outcome::Unknown, depth: 0 }
+        Self {
+            out,
+            memory,
+            style,
+            outcome: Outcome::Unknown,
+            depth: 0,
+            budget: M::MOST_IN_ALL,
+            is_wary: false,
+        }
     }
 
     /// `.name = value, ...`, or the members of a JSON object.
@@ -49,8 +62,53 @@ impl<'a, M: Memory> Printer<'a, M> {
     /// `block` must be the function's parameter block, unless the memory is a replay.
     #[inline]
     pub unsafe fn arguments(&mut self, function: &Record, block: *const *const u8, outcome: Outcome) {
-        self.outcome = outcome;
-        let mut places = smallvec::SmallVec::<[*const u8; 24]>::new();
+        // SAFETY: the caller's promise.
+        unsafe { self.list_arguments(function, block, outcome, &mut SmallVec::new()) };
+    }
+
+    /// `(.name = value, ...) -> value`, or the members of a JSON object, with one called `return`.
+    ///
+    /// # Safety
+    /// As for [`Self::arguments`], and `returned` must likewise point to what the function has returned, if anything.
+    #[inline]
+    pub unsafe fn call(
+        &mut self,
+        function: &Record,
+        block: *const *const u8,
+        returned: *const u8,
+        outcome: Outcome,
+    ) {
+        let (is_plain, mut places) = (self.style == Style::Plain, SmallVec::new());
+        self.put(if is_plain { "(" } else { "" });
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.list_arguments(function, block, outcome, &mut places);
+            self.put(if is_plain { ")" } else { "" });
+            if let Some(field) = function.returned
+                && places.len() == function.fields.len()
+                && let Some(place) = self.memory.fetch(returned, field.size())
+            {
+                let places = Places::Arguments(&places);
+                if is_plain {
+                    self.put(" -> ");
+                    self.field(function, places, field, place);
+                } else {
+                    self.argument(function, places, field, place, function.fields.len());
+                }
+            }
+        }
+    }
+
+    /// `places` receives where each argument can be read.
+    #[inline(always)]
+    unsafe fn list_arguments(
+        &mut self,
+        function: &Record,
+        block: *const *const u8,
+        outcome: Outcome,
+        places: &mut SmallVec<[*const u8; 24]>,
+    ) {
+        (self.outcome, self.is_wary) = (outcome, function.is_wary);
         for (index, param) in function.fields.iter().enumerate() {
             // SAFETY: the block points to each argument.
             let place = unsafe {
@@ -60,26 +118,38 @@ impl<'a, M: Memory> Printer<'a, M> {
             let Some(place) = place else { return };
             places.push(place);
         }
-        let places = Places::Arguments(&places);
         for (index, param) in function.fields.iter().enumerate() {
-            let is_plain = matches!(param.form, Form::Value);
-            if !M::PRINTS && param.is_whole {
-                continue;
-            }
-            let quoted = self.style == Style::Json && !(is_plain && is_json_literal(param.shape));
-            match self.style {
-                Style::Plain => self.label(index, param),
-                Style::Json => {
-                    self.put(if index == 0 { "\"" } else { ",\"" });
-                    self.put(param.name);
-                    self.put(if quoted { "\":\"" } else { "\":" });
-                }
-            }
             // SAFETY: the caller's promise.
-            unsafe { self.field(function, places, index) };
-            if quoted {
-                self.put("\"");
+            unsafe { self.argument(function, Places::Arguments(places), param, places[index], index) };
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn argument(
+        &mut self,
+        function: &Record,
+        places: Places<'_>,
+        param: &Field,
+        place: *const u8,
+        position: usize,
+    ) {
+        if !M::PRINTS && param.is_whole {
+            return;
+        }
+        let is_plain = matches!(param.form, Form::Value | Form::Unfollowed);
+        let quoted = self.style == Style::Json && !(is_plain && is_json_literal(param.shape));
+        match self.style {
+            Style::Plain => self.label(position, param),
+            Style::Json => {
+                self.put(if position == 0 { "\"" } else { ",\"" });
+                self.put(param.name);
+                self.put(if quoted { "\":\"" } else { "\":" });
             }
+        }
+        // SAFETY: the caller's promise.
+        unsafe { self.field(function, places, param, place) };
+        if quoted {
+            self.put("\"");
         }
     }
 
@@ -99,7 +169,7 @@ impl<'a, M: Memory> Printer<'a, M> {
                 Shape::Unsigned(_) => decimal(self.out, integer(shape, place)),
                 Shape::Signed(_) => decimal(self.out, integer(shape, place) as i64),
                 Shape::Bool => self.put(if place.read() == 0 { "false" } else { "true" }),
-                Shape::Enum(names) => scalar::enumerator(self.out, names, read(place)),
+                Shape::Enum(names) => scalar::enumerator(self.out, names, integer(shape, place)),
                 _ => self.rarer_value(shape, place),
             }
         }
@@ -112,14 +182,14 @@ impl<'a, M: Memory> Printer<'a, M> {
                 Shape::F32 => drop(write!(self.out, "{}", read::<f32>(place))),
                 Shape::F64 => drop(write!(self.out, "{}", read::<f64>(place))),
                 Shape::Char => self.characters(slice::from_raw_parts(place, 1)),
-                Shape::Flags(names) => scalar::flags(self.out, names, read(place)),
+                Shape::Flags(names) => scalar::flags(self.out, names, integer(shape, place)),
                 Shape::Text => self.text(read(place)),
                 Shape::Struct(record) => self.record(record, place),
                 Shape::Union(record) => self.union(record, place, None),
                 Shape::Pointer(to) => self.pointer(*to, read(place), Self::value),
                 Shape::Next(chain) => self.next(chain, read(place)),
                 Shape::Array(Shape::Char, len) => self.characters(slice::from_raw_parts(place, len)),
-                Shape::Array(item, len) => self.items(*item, place, len, len, Self::value),
+                Shape::Array(item, len) => self.items(*item, place, len.min(M::MOST_ITEMS), len, Self::value),
                 _ => {}
             }
         }
@@ -134,19 +204,21 @@ impl<'a, M: Memory> Printer<'a, M> {
     }
 
     #[inline]
-    unsafe fn field(&mut self, record: &Record, places: Places<'_>, index: usize) {
-        let field = &record.fields[index];
-        // SAFETY: the caller's promise.
+    unsafe fn field(&mut self, record: &Record, places: Places<'_>, field: &Field, place: *const u8) {
+        let is_unwritten = field.is_output && self.outcome == Outcome::Failed && !field.tells_of_failure;
+        // SAFETY: the caller's promise. The low bytes of a number come first, so they are a narrower one.
         unsafe {
-            let place = places.of(record, index);
             match (field.form, field.shape) {
                 (Form::TaggedBy(tag), Shape::Union(members)) => {
-                    self.union(members, place, Some(places.integer(record, tag) as u32));
+                    let tag = places.integer(record, tag) & record.fields[tag].shape.mask();
+                    self.union(members, place, Some(tag));
                 }
                 (Form::Value | Form::When(_) | Form::TaggedBy(_), shape) => self.value(shape, place),
-                _ if read::<usize>(place) == 0 || (field.is_output && self.outcome == Outcome::Failed) => {
-                    self.address(read(place));
+                (Form::Unfollowed, shape) => self.shallow(shape, place),
+                (Form::Bits { shift, width }, shape) => {
+                    self.value(shape, bit_field(shape, place, shift, width).to_le_bytes().as_ptr());
                 }
+                _ if read::<usize>(place) == 0 || is_unwritten => self.address(read(place)),
                 _ => self.indirect(record, places, field, read(place)),
             }
         }
@@ -160,12 +232,12 @@ impl<'a, M: Memory> Printer<'a, M> {
             }
             self.label(index, field);
             // SAFETY: the caller's promise.
-            unsafe { self.field(record, Places::Struct(place), index) };
+            unsafe { self.field(record, Places::Struct(place), field, place.add(field.offset)) };
         }
         self.put("}");
     }
 
-    unsafe fn union(&mut self, record: &Record, place: *const u8, tag: Option<u32>) {
+    unsafe fn union(&mut self, record: &Record, place: *const u8, tag: Option<u64>) {
         self.open("(union ", record);
         match record.fields.iter().find(|member| matches!(member.form, Form::When(when) if Some(when) == tag))
         {
@@ -232,7 +304,13 @@ impl Places<'_> {
     #[inline]
     unsafe fn integer(self, record: &Record, index: usize) -> u64 {
         // SAFETY: the caller's promise.
-        unsafe { integer(record.fields[index].shape, self.of(record, index)) }
+        unsafe {
+            let (field, place) = (&record.fields[index], self.of(record, index));
+            match field.form {
+                Form::Bits { shift, width } => bit_field(field.shape, place, shift, width),
+                _ => integer(field.shape, place),
+            }
+        }
     }
 }
 
@@ -251,14 +329,27 @@ unsafe fn read<T>(place: *const u8) -> T {
 unsafe fn integer(shape: Shape, place: *const u8) -> u64 {
     // SAFETY: the caller's promise.
     unsafe {
-        match (shape, shape.size()) {
-            (Shape::Signed(_), 1) => read::<i8>(place) as u64,
-            (Shape::Signed(_), 2) => read::<i16>(place) as u64,
-            (Shape::Signed(_), 4) => read::<i32>(place) as u64,
+        match (shape.is_signed(), shape.size()) {
+            (true, 1) => read::<i8>(place) as u64,
+            (true, 2) => read::<i16>(place) as u64,
+            (true, 4) => read::<i32>(place) as u64,
             (_, 1) => read::<u8>(place).into(),
             (_, 2) => read::<u16>(place).into(),
             (_, 4) => read::<u32>(place).into(),
             _ => read(place),
         }
+    }
+}
+
+/// As [`integer`], reading only the bytes that the bits lie in.
+unsafe fn bit_field(shape: Shape, place: *const u8, shift: u8, width: u8) -> u64 {
+    let (mut bytes, end) = ([0; 16], u32::from(shift) + u32::from(width));
+    // SAFETY: the caller's promise.
+    unsafe { place.copy_to(bytes.as_mut_ptr(), end.div_ceil(8) as usize) };
+    let (at_the_top, unused) = (u128::from_le_bytes(bytes) << (128 - end), 128 - u32::from(width));
+    if shape.is_signed() {
+        (at_the_top.cast_signed() >> unused) as u64
+    } else {
+        (at_the_top >> unused) as u64
     }
 }

@@ -1,9 +1,14 @@
 //! What pointers point to.
 
-use super::{MOST_DEPTH, Outcome, Places, Printer, integer, read};
+use super::lengths::Count;
+use super::{MOST_DEPTH, Outcome, Places, Printer, integer};
 use crate::print::memory::Memory;
-use crate::print::shape::{Chain, Field, Form, Length, Record, Shape, look_up};
+use crate::print::shape::{Chain, Field, Form, Record, Shape, look_up};
+use crate::readable::is_readable;
 use std::slice;
+
+/// What following a pointer takes from the budget, beside the bytes that it leads to.
+const COST_OF_A_POINTER: usize = 256;
 
 type Visit<P> = unsafe fn(&mut P, Shape, *const u8);
 
@@ -17,50 +22,35 @@ impl<M: Memory> Printer<'_, M> {
         to: *const u8,
     ) {
         // Of all that an output can point to, only text is surely there.
-        let is_whole =
-            !field.is_output || (self.outcome == Outcome::Succeeded && matches!(field.shape, Shape::Text));
+        let is_written = self.outcome == Outcome::Succeeded || field.tells_of_failure;
+        let is_text = matches!(field.shape, Shape::Text) && self.outcome != Outcome::Unknown;
+        let is_whole = !field.is_output || (is_written && is_text);
         let visit: Visit<Self> = if is_whole { Self::value } else { Self::shallow };
         // SAFETY: the caller's promise.
         unsafe {
             let (query, length) = match field.form {
                 Form::Items(length) => (None, length),
                 Form::Answer(query, length) => {
-                    (Some(record.fields[query].shape.answer(places.integer(record, query) as u32)), length)
+                    (Some(record.fields[query].shape.answer_to_any(places.integer(record, query))), length)
                 }
                 _ => return self.pointer(field.shape, to, visit),
             };
-            let len = match length {
-                Length::In(count) => places.integer(record, count) as usize,
-                Length::Fixed(len) => len,
-                Length::OfType => query.flatten().map_or(0, Shape::size),
-            };
-            let len = len.min(self.total(record, places, field).unwrap_or(usize::MAX));
-            match (query, field.shape) {
-                (Some(None), _) => self.address(to),
-                (Some(shape), _) => self.bytes(to, len, |printer, bytes| printer.answer(shape, bytes)),
-                (None, Shape::Char) => self.bytes(to, len, Self::characters),
-                (None, item) => {
+            let count = self.count(record, places, field, length, to, query.flatten().map_or(0, Shape::size));
+            match (query, field.shape, count) {
+                (Some(Some(shape)), _, Count::Of(len)) => {
+                    self.bytes(to, len, |printer, bytes| printer.answer(Some(shape), bytes));
+                }
+                (None, Shape::Char, Count::Of(len)) => self.text_within(to, len),
+                (None, Shape::Char, Count::Open) if !field.is_output => self.text(to),
+                (None, item, Count::Of(len)) => {
                     let shown = len.min(M::MOST_ITEMS);
                     self.follow(to, shown * item.size(), |printer, place| {
                         printer.put(" ");
                         printer.items(item, place, shown, len, visit);
                     });
                 }
+                _ => self.address(to),
             }
-        }
-    }
-
-    /// The length that the call has reported for `field`, past which it wrote nothing.
-    unsafe fn total(&mut self, record: &Record, places: Places<'_>, field: &Field) -> Option<usize> {
-        if self.outcome != Outcome::Succeeded {
-            return None;
-        }
-        let index = field.total?;
-        let shape = record.fields[index].shape;
-        // SAFETY: the caller's promise; the total is an output, so it is held as a pointer.
-        unsafe {
-            let total = self.fetch(read(places.of(record, index)), shape.size())?;
-            Some(integer(shape, total) as usize)
         }
     }
 
@@ -102,8 +92,8 @@ impl<M: Memory> Printer<'_, M> {
         }
         // SAFETY: the caller's promise; a link has its tag at this offset, and the tag says what it is.
         unsafe {
-            let tag = self.memory.fetch(to.add(chain.tag_offset), 4);
-            match tag.and_then(|tag| look_up(chain.links, read(tag))) {
+            let tag = self.fetch(to.wrapping_add(chain.tag_offset), chain.tag_size.into());
+            match tag.and_then(|tag| look_up(chain.links, integer(Shape::Unsigned(chain.tag_size), tag))) {
                 Some(link) => self.pointer(Shape::Struct(link), to, Self::value),
                 None => self.address(to),
             }
@@ -112,8 +102,14 @@ impl<M: Memory> Printer<'_, M> {
 
     pub(super) unsafe fn text(&mut self, to: *const u8) {
         // SAFETY: the caller's promise.
+        unsafe { self.text_within(to, usize::MAX) }
+    }
+
+    /// Nothing is read past a NUL, since some APIs take the length as no more than a limit.
+    unsafe fn text_within(&mut self, to: *const u8, most: usize) {
+        // SAFETY: the caller's promise.
         unsafe {
-            let len = if self.may_follow(to) { self.memory.text_len(to) } else { 0 };
+            let len = self.text_len(to, most);
             self.bytes(to, len, Self::characters);
         }
     }
@@ -147,15 +143,19 @@ impl<M: Memory> Printer<'_, M> {
 
     /// Where the `size` bytes at `to` can be read, if that pointer may be followed.
     #[inline]
-    unsafe fn fetch(&mut self, to: *const u8, size: usize) -> Option<*const u8> {
+    pub(super) unsafe fn fetch(&mut self, to: *const u8, size: usize) -> Option<*const u8> {
         if !self.may_follow(to) {
+            return None;
+        }
+        self.budget = self.budget.checked_sub(size + COST_OF_A_POINTER)?;
+        if self.is_wary && self.memory.recall(|| usize::from(is_readable(to.addr(), size))) == 0 {
             return None;
         }
         // SAFETY: the caller's promise.
         unsafe { self.memory.fetch(to, size) }
     }
 
-    fn may_follow(&self, to: *const u8) -> bool {
-        !to.is_null() && self.depth < MOST_DEPTH
+    pub(super) fn may_follow(&self, to: *const u8) -> bool {
+        !to.is_null() && self.depth < MOST_DEPTH && self.budget >= COST_OF_A_POINTER
     }
 }

@@ -19,11 +19,7 @@ mod prelude_ {
 
 static NEXT: Table = Table::new();
 
-pub static TRACER: Tracer = Tracer::new(
-    "KV_LOG_TRACING",
-    &Tables::kv_result_t,
-    kv_result_t::SUCCESS.0,
-);
+pub static TRACER: Tracer = Tracer::new("KV_LOG_TRACING");
 
 /// Puts the layer on top of the chain, for the functions whose names `is_wanted` accepts.
 pub fn install(

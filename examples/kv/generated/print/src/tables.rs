@@ -11,6 +11,8 @@ pub use self::store::*;
 use crate::sys;
 use ::tenon_runtime::print::{Chain, Enumeration, Field, Length, Record, Shape::*};
 
+static RETURNED_CODE: Field = Field::new("return", Enum(&kv_result_t));
+
 /// The function with this id.
 pub fn function(id: u32) -> Option<&'static Record> {
     match id {

@@ -48,9 +48,10 @@ unsafe extern "C" fn urAdapterGet<const EXPLAINS: bool, const ONLY_PARAMETERS: b
                 return NEXT.urAdapterGet.get()(NumEntries, phAdapters, pNumAdapters);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urAdapterGet.get()(NumEntries, phAdapters, pNumAdapters).0,
-                );
+                let result = NEXT
+                    .urAdapterGet
+                    .get()(NumEntries, phAdapters, pNumAdapters);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -87,7 +88,8 @@ unsafe extern "C" fn urAdapterRelease<const EXPLAINS: bool, const ONLY_PARAMETER
                 return NEXT.urAdapterRelease.get()(hAdapter);
             }
             if call.proceeds() {
-                call.returned(NEXT.urAdapterRelease.get()(hAdapter).0);
+                let result = NEXT.urAdapterRelease.get()(hAdapter);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -117,7 +119,8 @@ unsafe extern "C" fn urAdapterRetain<const EXPLAINS: bool, const ONLY_PARAMETERS
                 return NEXT.urAdapterRetain.get()(hAdapter);
             }
             if call.proceeds() {
-                call.returned(NEXT.urAdapterRetain.get()(hAdapter).0);
+                let result = NEXT.urAdapterRetain.get()(hAdapter);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.retained(hAdapter.addr(), &kinds::ur_adapter_handle_t);
@@ -215,12 +218,10 @@ unsafe extern "C" fn urAdapterGetInfo<const EXPLAINS: bool, const ONLY_PARAMETER
                     .get()(hAdapter, propName, propSize, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urAdapterGetInfo
-                        .get()(hAdapter, propName, propSize, pPropValue, pPropSizeRet)
-                        .0,
-                );
+                let result = NEXT
+                    .urAdapterGetInfo
+                    .get()(hAdapter, propName, propSize, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -260,12 +261,10 @@ unsafe extern "C" fn urAdapterSetLoggerCallback<
                     .get()(hAdapter, pfnLoggerCallback, pUserData, level);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urAdapterSetLoggerCallback
-                        .get()(hAdapter, pfnLoggerCallback, pUserData, level)
-                        .0,
-                );
+                let result = NEXT
+                    .urAdapterSetLoggerCallback
+                    .get()(hAdapter, pfnLoggerCallback, pUserData, level);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -297,9 +296,8 @@ unsafe extern "C" fn urAdapterSetLoggerCallbackLevel<
                 return NEXT.urAdapterSetLoggerCallbackLevel.get()(hAdapter, level);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urAdapterSetLoggerCallbackLevel.get()(hAdapter, level).0,
-                );
+                let result = NEXT.urAdapterSetLoggerCallbackLevel.get()(hAdapter, level);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },

@@ -105,22 +105,20 @@ unsafe extern "C" fn urUSMPitchedAllocExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urUSMPitchedAllocExp
-                        .get()(
-                            hContext,
-                            hDevice,
-                            pUSMDesc,
-                            pool,
-                            widthInBytes,
-                            height,
-                            elementSizeBytes,
-                            ppMem,
-                            pResultPitch,
-                        )
-                        .0,
+                let result = NEXT
+                    .urUSMPitchedAllocExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    pUSMDesc,
+                    pool,
+                    widthInBytes,
+                    height,
+                    elementSizeBytes,
+                    ppMem,
+                    pResultPitch,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.allocated(ppMem, 0);
@@ -173,12 +171,10 @@ unsafe extern "C" fn urBindlessImagesImageAllocateExp<
                     .get()(hContext, hDevice, pImageFormat, pImageDesc, phImageMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesImageAllocateExp
-                        .get()(hContext, hDevice, pImageFormat, pImageDesc, phImageMem)
-                        .0,
-                );
+                let result = NEXT
+                    .urBindlessImagesImageAllocateExp
+                    .get()(hContext, hDevice, pImageFormat, pImageDesc, phImageMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -216,12 +212,10 @@ unsafe extern "C" fn urBindlessImagesImageFreeExp<
                     .get()(hContext, hDevice, hImageMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesImageFreeExp
-                        .get()(hContext, hDevice, hImageMem)
-                        .0,
-                );
+                let result = NEXT
+                    .urBindlessImagesImageFreeExp
+                    .get()(hContext, hDevice, hImageMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -262,12 +256,10 @@ unsafe extern "C" fn urBindlessImagesMipmapGetLevelExp<
                     .get()(hContext, hDevice, hImageMem, mipmapLevel, phImageMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesMipmapGetLevelExp
-                        .get()(hContext, hDevice, hImageMem, mipmapLevel, phImageMem)
-                        .0,
-                );
+                let result = NEXT
+                    .urBindlessImagesMipmapGetLevelExp
+                    .get()(hContext, hDevice, hImageMem, mipmapLevel, phImageMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -303,9 +295,10 @@ unsafe extern "C" fn urBindlessImagesMipmapFreeExp<
                 return NEXT.urBindlessImagesMipmapFreeExp.get()(hContext, hDevice, hMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urBindlessImagesMipmapFreeExp.get()(hContext, hDevice, hMem).0,
-                );
+                let result = NEXT
+                    .urBindlessImagesMipmapFreeExp
+                    .get()(hContext, hDevice, hMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -350,12 +343,10 @@ unsafe extern "C" fn urBindlessImagesImageGetInfoExp<
                     .get()(hContext, hImageMem, propName, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesImageGetInfoExp
-                        .get()(hContext, hImageMem, propName, pPropValue, pPropSizeRet)
-                        .0,
-                );
+                let result = NEXT
+                    .urBindlessImagesImageGetInfoExp
+                    .get()(hContext, hImageMem, propName, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -416,19 +407,17 @@ unsafe extern "C" fn urBindlessImagesUnsampledImageCreateExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesUnsampledImageCreateExp
-                        .get()(
-                            hContext,
-                            hDevice,
-                            hImageMem,
-                            pImageFormat,
-                            pImageDesc,
-                            phImage,
-                        )
-                        .0,
+                let result = NEXT
+                    .urBindlessImagesUnsampledImageCreateExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    hImageMem,
+                    pImageFormat,
+                    pImageDesc,
+                    phImage,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -469,12 +458,10 @@ unsafe extern "C" fn urBindlessImagesUnsampledImageHandleDestroyExp<
                     .get()(hContext, hDevice, hImage);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesUnsampledImageHandleDestroyExp
-                        .get()(hContext, hDevice, hImage)
-                        .0,
-                );
+                let result = NEXT
+                    .urBindlessImagesUnsampledImageHandleDestroyExp
+                    .get()(hContext, hDevice, hImage);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -552,20 +539,18 @@ unsafe extern "C" fn urBindlessImagesSampledImageCreateExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesSampledImageCreateExp
-                        .get()(
-                            hContext,
-                            hDevice,
-                            hImageMem,
-                            pImageFormat,
-                            pImageDesc,
-                            pSamplerDesc,
-                            phImage,
-                        )
-                        .0,
+                let result = NEXT
+                    .urBindlessImagesSampledImageCreateExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    hImageMem,
+                    pImageFormat,
+                    pImageDesc,
+                    pSamplerDesc,
+                    phImage,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -606,12 +591,10 @@ unsafe extern "C" fn urBindlessImagesSampledImageHandleDestroyExp<
                     .get()(hContext, hDevice, hImage);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesSampledImageHandleDestroyExp
-                        .get()(hContext, hDevice, hImage)
-                        .0,
-                );
+                let result = NEXT
+                    .urBindlessImagesSampledImageHandleDestroyExp
+                    .get()(hContext, hDevice, hImage);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -655,7 +638,7 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp<
             call.pointer("pDstImageFormat", pDstImageFormat.is_null());
             call.inside("pDstImageFormat", pDstImageFormat, records::ur_image_format_t);
             call.pointer("pCopyRegion", pCopyRegion.is_null());
-            call.flags("imageCopyFlags", imageCopyFlags.0, UR_EXP_IMAGE_COPY_FLAGS_MASK);
+            call.flags("imageCopyFlags", imageCopyFlags.0 as u64, 0xfffffff0);
             call.enumerator(
                 "imageCopyInputTypes",
                 imageCopyInputTypes.0,
@@ -786,26 +769,24 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesImageCopyExp
-                        .get()(
-                            hQueue,
-                            pSrc,
-                            pDst,
-                            pSrcImageDesc,
-                            pDstImageDesc,
-                            pSrcImageFormat,
-                            pDstImageFormat,
-                            pCopyRegion,
-                            imageCopyFlags,
-                            imageCopyInputTypes,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urBindlessImagesImageCopyExp
+                    .get()(
+                    hQueue,
+                    pSrc,
+                    pDst,
+                    pSrcImageDesc,
+                    pDstImageDesc,
+                    pSrcImageFormat,
+                    pDstImageFormat,
+                    pCopyRegion,
+                    imageCopyFlags,
+                    imageCopyInputTypes,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -875,19 +856,17 @@ unsafe extern "C" fn urBindlessImagesGetImageMemoryHandleTypeSupportExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesGetImageMemoryHandleTypeSupportExp
-                        .get()(
-                            hContext,
-                            hDevice,
-                            pImageDesc,
-                            pImageFormat,
-                            imageMemHandleType,
-                            pSupportedRet,
-                        )
-                        .0,
+                let result = NEXT
+                    .urBindlessImagesGetImageMemoryHandleTypeSupportExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    pImageDesc,
+                    pImageFormat,
+                    imageMemHandleType,
+                    pSupportedRet,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -954,19 +933,17 @@ unsafe extern "C" fn urBindlessImagesGetImageUnsampledHandleSupportExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesGetImageUnsampledHandleSupportExp
-                        .get()(
-                            hContext,
-                            hDevice,
-                            pImageDesc,
-                            pImageFormat,
-                            imageMemHandleType,
-                            pSupportedRet,
-                        )
-                        .0,
+                let result = NEXT
+                    .urBindlessImagesGetImageUnsampledHandleSupportExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    pImageDesc,
+                    pImageFormat,
+                    imageMemHandleType,
+                    pSupportedRet,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -1033,19 +1010,17 @@ unsafe extern "C" fn urBindlessImagesGetImageSampledHandleSupportExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesGetImageSampledHandleSupportExp
-                        .get()(
-                            hContext,
-                            hDevice,
-                            pImageDesc,
-                            pImageFormat,
-                            imageMemHandleType,
-                            pSupportedRet,
-                        )
-                        .0,
+                let result = NEXT
+                    .urBindlessImagesGetImageSampledHandleSupportExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    pImageDesc,
+                    pImageFormat,
+                    imageMemHandleType,
+                    pSupportedRet,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },

@@ -56,12 +56,10 @@ unsafe extern "C" fn urCommandBufferCreateExp<
                     .get()(hContext, hDevice, pCommandBufferDesc, phCommandBuffer);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferCreateExp
-                        .get()(hContext, hDevice, pCommandBufferDesc, phCommandBuffer)
-                        .0,
-                );
+                let result = NEXT
+                    .urCommandBufferCreateExp
+                    .get()(hContext, hDevice, pCommandBufferDesc, phCommandBuffer);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -99,7 +97,8 @@ unsafe extern "C" fn urCommandBufferRetainExp<
                 return NEXT.urCommandBufferRetainExp.get()(hCommandBuffer);
             }
             if call.proceeds() {
-                call.returned(NEXT.urCommandBufferRetainExp.get()(hCommandBuffer).0);
+                let result = NEXT.urCommandBufferRetainExp.get()(hCommandBuffer);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -144,7 +143,8 @@ unsafe extern "C" fn urCommandBufferReleaseExp<
                 return NEXT.urCommandBufferReleaseExp.get()(hCommandBuffer);
             }
             if call.proceeds() {
-                call.returned(NEXT.urCommandBufferReleaseExp.get()(hCommandBuffer).0);
+                let result = NEXT.urCommandBufferReleaseExp.get()(hCommandBuffer);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -179,7 +179,8 @@ unsafe extern "C" fn urCommandBufferFinalizeExp<
                 return NEXT.urCommandBufferFinalizeExp.get()(hCommandBuffer);
             }
             if call.proceeds() {
-                call.returned(NEXT.urCommandBufferFinalizeExp.get()(hCommandBuffer).0);
+                let result = NEXT.urCommandBufferFinalizeExp.get()(hCommandBuffer);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -254,18 +255,16 @@ unsafe extern "C" fn urEnqueueCommandBufferExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueCommandBufferExp
-                        .get()(
-                            hQueue,
-                            hCommandBuffer,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueCommandBufferExp
+                    .get()(
+                    hQueue,
+                    hCommandBuffer,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -331,18 +330,10 @@ unsafe extern "C" fn urCommandBufferGetInfoExp<
                     .get()(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferGetInfoExp
-                        .get()(
-                            hCommandBuffer,
-                            propName,
-                            propSize,
-                            pPropValue,
-                            pPropSizeRet,
-                        )
-                        .0,
-                );
+                let result = NEXT
+                    .urCommandBufferGetInfoExp
+                    .get()(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -383,12 +374,10 @@ unsafe extern "C" fn urCommandBufferGetNativeHandleExp<
                     .get()(hCommandBuffer, phNativeCommandBuffer);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferGetNativeHandleExp
-                        .get()(hCommandBuffer, phNativeCommandBuffer)
-                        .0,
-                );
+                let result = NEXT
+                    .urCommandBufferGetNativeHandleExp
+                    .get()(hCommandBuffer, phNativeCommandBuffer);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -464,20 +453,18 @@ unsafe extern "C" fn urCommandBufferAppendNativeCommandExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferAppendNativeCommandExp
-                        .get()(
-                            hCommandBuffer,
-                            pfnNativeCommand,
-                            pData,
-                            hChildCommandBuffer,
-                            numSyncPointsInWaitList,
-                            pSyncPointWaitList,
-                            pSyncPoint,
-                        )
-                        .0,
+                let result = NEXT
+                    .urCommandBufferAppendNativeCommandExp
+                    .get()(
+                    hCommandBuffer,
+                    pfnNativeCommand,
+                    pData,
+                    hChildCommandBuffer,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    pSyncPoint,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },

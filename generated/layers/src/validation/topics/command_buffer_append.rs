@@ -180,28 +180,26 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferAppendKernelLaunchExp
-                        .get()(
-                            hCommandBuffer,
-                            hKernel,
-                            workDim,
-                            pGlobalWorkOffset,
-                            pGlobalWorkSize,
-                            pLocalWorkSize,
-                            numKernelAlternatives,
-                            phKernelAlternatives,
-                            numSyncPointsInWaitList,
-                            pSyncPointWaitList,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            pSyncPoint,
-                            phEvent,
-                            phCommand,
-                        )
-                        .0,
+                let result = NEXT
+                    .urCommandBufferAppendKernelLaunchExp
+                    .get()(
+                    hCommandBuffer,
+                    hKernel,
+                    workDim,
+                    pGlobalWorkOffset,
+                    pGlobalWorkSize,
+                    pLocalWorkSize,
+                    numKernelAlternatives,
+                    phKernelAlternatives,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t);
@@ -382,30 +380,28 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferAppendKernelLaunchWithArgsExp
-                        .get()(
-                            hCommandBuffer,
-                            hKernel,
-                            workDim,
-                            pGlobalWorkOffset,
-                            pGlobalWorkSize,
-                            pLocalWorkSize,
-                            numArgs,
-                            pArgs,
-                            numKernelAlternatives,
-                            phKernelAlternatives,
-                            numSyncPointsInWaitList,
-                            pSyncPointWaitList,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            pSyncPoint,
-                            phEvent,
-                            phCommand,
-                        )
-                        .0,
+                let result = NEXT
+                    .urCommandBufferAppendKernelLaunchWithArgsExp
+                    .get()(
+                    hCommandBuffer,
+                    hKernel,
+                    workDim,
+                    pGlobalWorkOffset,
+                    pGlobalWorkSize,
+                    pLocalWorkSize,
+                    numArgs,
+                    pArgs,
+                    numKernelAlternatives,
+                    phKernelAlternatives,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t);
@@ -528,24 +524,22 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferAppendUSMMemcpyExp
-                        .get()(
-                            hCommandBuffer,
-                            pDst,
-                            pSrc,
-                            size,
-                            numSyncPointsInWaitList,
-                            pSyncPointWaitList,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            pSyncPoint,
-                            phEvent,
-                            phCommand,
-                        )
-                        .0,
+                let result = NEXT
+                    .urCommandBufferAppendUSMMemcpyExp
+                    .get()(
+                    hCommandBuffer,
+                    pDst,
+                    pSrc,
+                    size,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t);
@@ -677,25 +671,23 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferAppendUSMFillExp
-                        .get()(
-                            hCommandBuffer,
-                            pMemory,
-                            pPattern,
-                            patternSize,
-                            size,
-                            numSyncPointsInWaitList,
-                            pSyncPointWaitList,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            pSyncPoint,
-                            phEvent,
-                            phCommand,
-                        )
-                        .0,
+                let result = NEXT
+                    .urCommandBufferAppendUSMFillExp
+                    .get()(
+                    hCommandBuffer,
+                    pMemory,
+                    pPattern,
+                    patternSize,
+                    size,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t);
@@ -746,7 +738,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp<
                 &kinds::ur_exp_command_buffer_handle_t,
             );
             call.pointer("pMemory", pMemory.is_null());
-            call.flags("flags", flags.0, UR_USM_MIGRATION_FLAGS_MASK);
+            call.flags("flags", flags.0 as u64, 0xfffffffc);
             call.present(
                 "phEventWaitList",
                 phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
@@ -819,24 +811,22 @@ unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferAppendUSMPrefetchExp
-                        .get()(
-                            hCommandBuffer,
-                            pMemory,
-                            size,
-                            flags,
-                            numSyncPointsInWaitList,
-                            pSyncPointWaitList,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            pSyncPoint,
-                            phEvent,
-                            phCommand,
-                        )
-                        .0,
+                let result = NEXT
+                    .urCommandBufferAppendUSMPrefetchExp
+                    .get()(
+                    hCommandBuffer,
+                    pMemory,
+                    size,
+                    flags,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t);
@@ -884,7 +874,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp<
                 &kinds::ur_exp_command_buffer_handle_t,
             );
             call.pointer("pMemory", pMemory.is_null());
-            call.flags("advice", advice.0, UR_USM_ADVICE_FLAGS_MASK);
+            call.flags("advice", advice.0 as u64, 0xfffe0000);
             call.present(
                 "phEventWaitList",
                 phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
@@ -957,24 +947,22 @@ unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferAppendUSMAdviseExp
-                        .get()(
-                            hCommandBuffer,
-                            pMemory,
-                            size,
-                            advice,
-                            numSyncPointsInWaitList,
-                            pSyncPointWaitList,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            pSyncPoint,
-                            phEvent,
-                            phCommand,
-                        )
-                        .0,
+                let result = NEXT
+                    .urCommandBufferAppendUSMAdviseExp
+                    .get()(
+                    hCommandBuffer,
+                    pMemory,
+                    size,
+                    advice,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t);
@@ -1109,26 +1097,24 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferAppendMemBufferCopyExp
-                        .get()(
-                            hCommandBuffer,
-                            hSrcMem,
-                            hDstMem,
-                            srcOffset,
-                            dstOffset,
-                            size,
-                            numSyncPointsInWaitList,
-                            pSyncPointWaitList,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            pSyncPoint,
-                            phEvent,
-                            phCommand,
-                        )
-                        .0,
+                let result = NEXT
+                    .urCommandBufferAppendMemBufferCopyExp
+                    .get()(
+                    hCommandBuffer,
+                    hSrcMem,
+                    hDstMem,
+                    srcOffset,
+                    dstOffset,
+                    size,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t);
@@ -1257,25 +1243,23 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferAppendMemBufferWriteExp
-                        .get()(
-                            hCommandBuffer,
-                            hBuffer,
-                            offset,
-                            size,
-                            pSrc,
-                            numSyncPointsInWaitList,
-                            pSyncPointWaitList,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            pSyncPoint,
-                            phEvent,
-                            phCommand,
-                        )
-                        .0,
+                let result = NEXT
+                    .urCommandBufferAppendMemBufferWriteExp
+                    .get()(
+                    hCommandBuffer,
+                    hBuffer,
+                    offset,
+                    size,
+                    pSrc,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t);
@@ -1404,25 +1388,23 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferAppendMemBufferReadExp
-                        .get()(
-                            hCommandBuffer,
-                            hBuffer,
-                            offset,
-                            size,
-                            pDst,
-                            numSyncPointsInWaitList,
-                            pSyncPointWaitList,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            pSyncPoint,
-                            phEvent,
-                            phCommand,
-                        )
-                        .0,
+                let result = NEXT
+                    .urCommandBufferAppendMemBufferReadExp
+                    .get()(
+                    hCommandBuffer,
+                    hBuffer,
+                    offset,
+                    size,
+                    pDst,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t);
@@ -1583,30 +1565,28 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferAppendMemBufferCopyRectExp
-                        .get()(
-                            hCommandBuffer,
-                            hSrcMem,
-                            hDstMem,
-                            srcOrigin,
-                            dstOrigin,
-                            region,
-                            srcRowPitch,
-                            srcSlicePitch,
-                            dstRowPitch,
-                            dstSlicePitch,
-                            numSyncPointsInWaitList,
-                            pSyncPointWaitList,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            pSyncPoint,
-                            phEvent,
-                            phCommand,
-                        )
-                        .0,
+                let result = NEXT
+                    .urCommandBufferAppendMemBufferCopyRectExp
+                    .get()(
+                    hCommandBuffer,
+                    hSrcMem,
+                    hDstMem,
+                    srcOrigin,
+                    dstOrigin,
+                    region,
+                    srcRowPitch,
+                    srcSlicePitch,
+                    dstRowPitch,
+                    dstSlicePitch,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t);
@@ -1768,30 +1748,28 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferAppendMemBufferWriteRectExp
-                        .get()(
-                            hCommandBuffer,
-                            hBuffer,
-                            bufferOffset,
-                            hostOffset,
-                            region,
-                            bufferRowPitch,
-                            bufferSlicePitch,
-                            hostRowPitch,
-                            hostSlicePitch,
-                            pSrc,
-                            numSyncPointsInWaitList,
-                            pSyncPointWaitList,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            pSyncPoint,
-                            phEvent,
-                            phCommand,
-                        )
-                        .0,
+                let result = NEXT
+                    .urCommandBufferAppendMemBufferWriteRectExp
+                    .get()(
+                    hCommandBuffer,
+                    hBuffer,
+                    bufferOffset,
+                    hostOffset,
+                    region,
+                    bufferRowPitch,
+                    bufferSlicePitch,
+                    hostRowPitch,
+                    hostSlicePitch,
+                    pSrc,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t);
@@ -1953,30 +1931,28 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferAppendMemBufferReadRectExp
-                        .get()(
-                            hCommandBuffer,
-                            hBuffer,
-                            bufferOffset,
-                            hostOffset,
-                            region,
-                            bufferRowPitch,
-                            bufferSlicePitch,
-                            hostRowPitch,
-                            hostSlicePitch,
-                            pDst,
-                            numSyncPointsInWaitList,
-                            pSyncPointWaitList,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            pSyncPoint,
-                            phEvent,
-                            phCommand,
-                        )
-                        .0,
+                let result = NEXT
+                    .urCommandBufferAppendMemBufferReadRectExp
+                    .get()(
+                    hCommandBuffer,
+                    hBuffer,
+                    bufferOffset,
+                    hostOffset,
+                    region,
+                    bufferRowPitch,
+                    bufferSlicePitch,
+                    hostRowPitch,
+                    hostSlicePitch,
+                    pDst,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t);
@@ -2114,26 +2090,24 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferAppendMemBufferFillExp
-                        .get()(
-                            hCommandBuffer,
-                            hBuffer,
-                            pPattern,
-                            patternSize,
-                            offset,
-                            size,
-                            numSyncPointsInWaitList,
-                            pSyncPointWaitList,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            pSyncPoint,
-                            phEvent,
-                            phCommand,
-                        )
-                        .0,
+                let result = NEXT
+                    .urCommandBufferAppendMemBufferFillExp
+                    .get()(
+                    hCommandBuffer,
+                    hBuffer,
+                    pPattern,
+                    patternSize,
+                    offset,
+                    size,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t);

@@ -61,12 +61,10 @@ unsafe extern "C" fn urCommandBufferUpdateKernelLaunchExp<
                     .get()(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferUpdateKernelLaunchExp
-                        .get()(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch)
-                        .0,
-                );
+                let result = NEXT
+                    .urCommandBufferUpdateKernelLaunchExp
+                    .get()(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -111,12 +109,10 @@ unsafe extern "C" fn urCommandBufferUpdateSignalEventExp<
                     .get()(hCommand, phSignalEvent);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferUpdateSignalEventExp
-                        .get()(hCommand, phSignalEvent)
-                        .0,
-                );
+                let result = NEXT
+                    .urCommandBufferUpdateSignalEventExp
+                    .get()(hCommand, phSignalEvent);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phSignalEvent, &kinds::ur_event_handle_t);
@@ -184,12 +180,10 @@ unsafe extern "C" fn urCommandBufferUpdateWaitEventsExp<
                     .get()(hCommand, numEventsInWaitList, phEventWaitList);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urCommandBufferUpdateWaitEventsExp
-                        .get()(hCommand, numEventsInWaitList, phEventWaitList)
-                        .0,
-                );
+                let result = NEXT
+                    .urCommandBufferUpdateWaitEventsExp
+                    .get()(hCommand, numEventsInWaitList, phEventWaitList);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },

@@ -59,12 +59,10 @@ unsafe extern "C" fn urContextCreate<const EXPLAINS: bool, const ONLY_PARAMETERS
                     .get()(DeviceCount, phDevices, pProperties, phContext);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urContextCreate
-                        .get()(DeviceCount, phDevices, pProperties, phContext)
-                        .0,
-                );
+                let result = NEXT
+                    .urContextCreate
+                    .get()(DeviceCount, phDevices, pProperties, phContext);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -96,7 +94,8 @@ unsafe extern "C" fn urContextRetain<const EXPLAINS: bool, const ONLY_PARAMETERS
                 return NEXT.urContextRetain.get()(hContext);
             }
             if call.proceeds() {
-                call.returned(NEXT.urContextRetain.get()(hContext).0);
+                let result = NEXT.urContextRetain.get()(hContext);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.retained(hContext.addr(), &kinds::ur_context_handle_t);
@@ -128,7 +127,8 @@ unsafe extern "C" fn urContextRelease<const EXPLAINS: bool, const ONLY_PARAMETER
                 return NEXT.urContextRelease.get()(hContext);
             }
             if call.proceeds() {
-                call.returned(NEXT.urContextRelease.get()(hContext).0);
+                let result = NEXT.urContextRelease.get()(hContext);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -188,12 +188,10 @@ unsafe extern "C" fn urContextGetInfo<const EXPLAINS: bool, const ONLY_PARAMETER
                     .get()(hContext, propName, propSize, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urContextGetInfo
-                        .get()(hContext, propName, propSize, pPropValue, pPropSizeRet)
-                        .0,
-                );
+                let result = NEXT
+                    .urContextGetInfo
+                    .get()(hContext, propName, propSize, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -237,9 +235,10 @@ unsafe extern "C" fn urContextGetNativeHandle<
                 return NEXT.urContextGetNativeHandle.get()(hContext, phNativeContext);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urContextGetNativeHandle.get()(hContext, phNativeContext).0,
-                );
+                let result = NEXT
+                    .urContextGetNativeHandle
+                    .get()(hContext, phNativeContext);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -303,19 +302,17 @@ unsafe extern "C" fn urContextCreateWithNativeHandle<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urContextCreateWithNativeHandle
-                        .get()(
-                            hNativeContext,
-                            hAdapter,
-                            numDevices,
-                            phDevices,
-                            pProperties,
-                            phContext,
-                        )
-                        .0,
+                let result = NEXT
+                    .urContextCreateWithNativeHandle
+                    .get()(
+                    hNativeContext,
+                    hAdapter,
+                    numDevices,
+                    phDevices,
+                    pProperties,
+                    phContext,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -358,12 +355,10 @@ unsafe extern "C" fn urContextSetExtendedDeleter<
                     .get()(hContext, pfnDeleter, pUserData);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urContextSetExtendedDeleter
-                        .get()(hContext, pfnDeleter, pUserData)
-                        .0,
-                );
+                let result = NEXT
+                    .urContextSetExtendedDeleter
+                    .get()(hContext, pfnDeleter, pUserData);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },

@@ -63,12 +63,10 @@ unsafe extern "C" fn urDeviceGet<const EXPLAINS: bool, const ONLY_PARAMETERS: bo
                     .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urDeviceGet
-                        .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices)
-                        .0,
-                );
+                let result = NEXT
+                    .urDeviceGet
+                    .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -130,12 +128,10 @@ unsafe extern "C" fn urDeviceGetSelected<
                     .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urDeviceGetSelected
-                        .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices)
-                        .0,
-                );
+                let result = NEXT
+                    .urDeviceGetSelected
+                    .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -200,12 +196,10 @@ unsafe extern "C" fn urDeviceGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS
                     .get()(hDevice, propName, propSize, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urDeviceGetInfo
-                        .get()(hDevice, propName, propSize, pPropValue, pPropSizeRet)
-                        .0,
-                );
+                let result = NEXT
+                    .urDeviceGetInfo
+                    .get()(hDevice, propName, propSize, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -241,7 +235,8 @@ unsafe extern "C" fn urDeviceRetain<const EXPLAINS: bool, const ONLY_PARAMETERS:
                 return NEXT.urDeviceRetain.get()(hDevice);
             }
             if call.proceeds() {
-                call.returned(NEXT.urDeviceRetain.get()(hDevice).0);
+                let result = NEXT.urDeviceRetain.get()(hDevice);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.retained(hDevice.addr(), &kinds::ur_device_handle_t);
@@ -273,7 +268,8 @@ unsafe extern "C" fn urDeviceRelease<const EXPLAINS: bool, const ONLY_PARAMETERS
                 return NEXT.urDeviceRelease.get()(hDevice);
             }
             if call.proceeds() {
-                call.returned(NEXT.urDeviceRelease.get()(hDevice).0);
+                let result = NEXT.urDeviceRelease.get()(hDevice);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -331,18 +327,16 @@ unsafe extern "C" fn urDevicePartition<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urDevicePartition
-                        .get()(
-                            hDevice,
-                            pProperties,
-                            NumDevices,
-                            phSubDevices,
-                            pNumDevicesRet,
-                        )
-                        .0,
+                let result = NEXT
+                    .urDevicePartition
+                    .get()(
+                    hDevice,
+                    pProperties,
+                    NumDevices,
+                    phSubDevices,
+                    pNumDevicesRet,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -401,12 +395,10 @@ unsafe extern "C" fn urDeviceSelectBinary<
                     .get()(hDevice, pBinaries, NumBinaries, pSelectedBinary);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urDeviceSelectBinary
-                        .get()(hDevice, pBinaries, NumBinaries, pSelectedBinary)
-                        .0,
-                );
+                let result = NEXT
+                    .urDeviceSelectBinary
+                    .get()(hDevice, pBinaries, NumBinaries, pSelectedBinary);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -438,9 +430,8 @@ unsafe extern "C" fn urDeviceGetNativeHandle<
                 return NEXT.urDeviceGetNativeHandle.get()(hDevice, phNativeDevice);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urDeviceGetNativeHandle.get()(hDevice, phNativeDevice).0,
-                );
+                let result = NEXT.urDeviceGetNativeHandle.get()(hDevice, phNativeDevice);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -479,12 +470,10 @@ unsafe extern "C" fn urDeviceCreateWithNativeHandle<
                     .get()(hNativeDevice, hAdapter, pProperties, phDevice);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urDeviceCreateWithNativeHandle
-                        .get()(hNativeDevice, hAdapter, pProperties, phDevice)
-                        .0,
-                );
+                let result = NEXT
+                    .urDeviceCreateWithNativeHandle
+                    .get()(hNativeDevice, hAdapter, pProperties, phDevice);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.permanent(phDevice, 1, &kinds::ur_device_handle_t);
@@ -524,12 +513,10 @@ unsafe extern "C" fn urDeviceGetGlobalTimestamps<
                     .get()(hDevice, pDeviceTimestamp, pHostTimestamp);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urDeviceGetGlobalTimestamps
-                        .get()(hDevice, pDeviceTimestamp, pHostTimestamp)
-                        .0,
-                );
+                let result = NEXT
+                    .urDeviceGetGlobalTimestamps
+                    .get()(hDevice, pDeviceTimestamp, pHostTimestamp);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -556,7 +543,8 @@ unsafe extern "C" fn urDeviceWaitExp<const EXPLAINS: bool, const ONLY_PARAMETERS
                 return NEXT.urDeviceWaitExp.get()(hDevice);
             }
             if call.proceeds() {
-                call.returned(NEXT.urDeviceWaitExp.get()(hDevice).0);
+                let result = NEXT.urDeviceWaitExp.get()(hDevice);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },

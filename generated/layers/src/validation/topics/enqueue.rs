@@ -73,12 +73,10 @@ unsafe extern "C" fn urEnqueueEventsWait<
                     .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueEventsWait
-                        .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
-                        .0,
-                );
+                let result = NEXT
+                    .urEnqueueEventsWait
+                    .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -144,12 +142,10 @@ unsafe extern "C" fn urEnqueueEventsWaitWithBarrier<
                     .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueEventsWaitWithBarrier
-                        .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
-                        .0,
-                );
+                let result = NEXT
+                    .urEnqueueEventsWaitWithBarrier
+                    .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -227,18 +223,16 @@ unsafe extern "C" fn urEnqueueEventsWaitWithBarrierExt<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueEventsWaitWithBarrierExt
-                        .get()(
-                            hQueue,
-                            pProperties,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueEventsWaitWithBarrierExt
+                    .get()(
+                    hQueue,
+                    pProperties,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -317,18 +311,16 @@ unsafe extern "C" fn urEnqueueTimestampRecordingExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueTimestampRecordingExp
-                        .get()(
-                            hQueue,
-                            blocking,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueTimestampRecordingExp
+                    .get()(
+                    hQueue,
+                    blocking,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -419,20 +411,18 @@ unsafe extern "C" fn urEnqueueHostTaskExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueHostTaskExp
-                        .get()(
-                            hQueue,
-                            pfnHostTask,
-                            data,
-                            pProperties,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueHostTaskExp
+                    .get()(
+                    hQueue,
+                    pfnHostTask,
+                    data,
+                    pProperties,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -538,22 +528,20 @@ unsafe extern "C" fn urEnqueueNativeCommandExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueNativeCommandExp
-                        .get()(
-                            hQueue,
-                            pfnNativeEnqueue,
-                            data,
-                            numMemsInMemList,
-                            phMemList,
-                            pProperties,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueNativeCommandExp
+                    .get()(
+                    hQueue,
+                    pfnNativeEnqueue,
+                    data,
+                    numMemsInMemList,
+                    phMemList,
+                    pProperties,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());

@@ -110,22 +110,20 @@ unsafe extern "C" fn urEnqueueMemBufferRead<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueMemBufferRead
-                        .get()(
-                            hQueue,
-                            hBuffer,
-                            blockingRead,
-                            offset,
-                            size,
-                            pDst,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueMemBufferRead
+                    .get()(
+                    hQueue,
+                    hBuffer,
+                    blockingRead,
+                    offset,
+                    size,
+                    pDst,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -225,22 +223,20 @@ unsafe extern "C" fn urEnqueueMemBufferWrite<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueMemBufferWrite
-                        .get()(
-                            hQueue,
-                            hBuffer,
-                            blockingWrite,
-                            offset,
-                            size,
-                            pSrc,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueMemBufferWrite
+                    .get()(
+                    hQueue,
+                    hBuffer,
+                    blockingWrite,
+                    offset,
+                    size,
+                    pSrc,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -353,22 +349,20 @@ unsafe extern "C" fn urEnqueueMemBufferCopy<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueMemBufferCopy
-                        .get()(
-                            hQueue,
-                            hBufferSrc,
-                            hBufferDst,
-                            srcOffset,
-                            dstOffset,
-                            size,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueMemBufferCopy
+                    .get()(
+                    hQueue,
+                    hBufferSrc,
+                    hBufferDst,
+                    srcOffset,
+                    dstOffset,
+                    size,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -550,27 +544,25 @@ unsafe extern "C" fn urEnqueueMemBufferReadRect<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueMemBufferReadRect
-                        .get()(
-                            hQueue,
-                            hBuffer,
-                            blockingRead,
-                            bufferOrigin,
-                            hostOrigin,
-                            region,
-                            bufferRowPitch,
-                            bufferSlicePitch,
-                            hostRowPitch,
-                            hostSlicePitch,
-                            pDst,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueMemBufferReadRect
+                    .get()(
+                    hQueue,
+                    hBuffer,
+                    blockingRead,
+                    bufferOrigin,
+                    hostOrigin,
+                    region,
+                    bufferRowPitch,
+                    bufferSlicePitch,
+                    hostRowPitch,
+                    hostSlicePitch,
+                    pDst,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -752,27 +744,25 @@ unsafe extern "C" fn urEnqueueMemBufferWriteRect<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueMemBufferWriteRect
-                        .get()(
-                            hQueue,
-                            hBuffer,
-                            blockingWrite,
-                            bufferOrigin,
-                            hostOrigin,
-                            region,
-                            bufferRowPitch,
-                            bufferSlicePitch,
-                            hostRowPitch,
-                            hostSlicePitch,
-                            pSrc,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueMemBufferWriteRect
+                    .get()(
+                    hQueue,
+                    hBuffer,
+                    blockingWrite,
+                    bufferOrigin,
+                    hostOrigin,
+                    region,
+                    bufferRowPitch,
+                    bufferSlicePitch,
+                    hostRowPitch,
+                    hostSlicePitch,
+                    pSrc,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -950,26 +940,24 @@ unsafe extern "C" fn urEnqueueMemBufferCopyRect<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueMemBufferCopyRect
-                        .get()(
-                            hQueue,
-                            hBufferSrc,
-                            hBufferDst,
-                            srcOrigin,
-                            dstOrigin,
-                            region,
-                            srcRowPitch,
-                            srcSlicePitch,
-                            dstRowPitch,
-                            dstSlicePitch,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueMemBufferCopyRect
+                    .get()(
+                    hQueue,
+                    hBufferSrc,
+                    hBufferDst,
+                    srcOrigin,
+                    dstOrigin,
+                    region,
+                    srcRowPitch,
+                    srcSlicePitch,
+                    dstRowPitch,
+                    dstSlicePitch,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -1083,22 +1071,20 @@ unsafe extern "C" fn urEnqueueMemBufferFill<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueMemBufferFill
-                        .get()(
-                            hQueue,
-                            hBuffer,
-                            pPattern,
-                            patternSize,
-                            offset,
-                            size,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueMemBufferFill
+                    .get()(
+                    hQueue,
+                    hBuffer,
+                    pPattern,
+                    patternSize,
+                    offset,
+                    size,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -1134,7 +1120,7 @@ unsafe extern "C" fn urEnqueueMemBufferMap<
                 .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferMap");
             call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
             call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
-            call.flags("mapFlags", mapFlags.0, UR_MAP_FLAGS_MASK);
+            call.flags("mapFlags", mapFlags.0 as u64, 0xfffffff8);
             call.present(
                 "phEventWaitList",
                 phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
@@ -1200,23 +1186,21 @@ unsafe extern "C" fn urEnqueueMemBufferMap<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueMemBufferMap
-                        .get()(
-                            hQueue,
-                            hBuffer,
-                            blockingMap,
-                            mapFlags,
-                            offset,
-                            size,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                            ppRetMap,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueMemBufferMap
+                    .get()(
+                    hQueue,
+                    hBuffer,
+                    blockingMap,
+                    mapFlags,
+                    offset,
+                    size,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                    ppRetMap,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -1301,19 +1285,17 @@ unsafe extern "C" fn urEnqueueMemUnmap<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueMemUnmap
-                        .get()(
-                            hQueue,
-                            hMem,
-                            pMappedPtr,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueMemUnmap
+                    .get()(
+                    hQueue,
+                    hMem,
+                    pMappedPtr,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());

@@ -112,24 +112,22 @@ unsafe extern "C" fn urEnqueueMemImageRead<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueMemImageRead
-                        .get()(
-                            hQueue,
-                            hImage,
-                            blockingRead,
-                            origin,
-                            region,
-                            rowPitch,
-                            slicePitch,
-                            pDst,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueMemImageRead
+                    .get()(
+                    hQueue,
+                    hImage,
+                    blockingRead,
+                    origin,
+                    region,
+                    rowPitch,
+                    slicePitch,
+                    pDst,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -241,24 +239,22 @@ unsafe extern "C" fn urEnqueueMemImageWrite<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueMemImageWrite
-                        .get()(
-                            hQueue,
-                            hImage,
-                            blockingWrite,
-                            origin,
-                            region,
-                            rowPitch,
-                            slicePitch,
-                            pSrc,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueMemImageWrite
+                    .get()(
+                    hQueue,
+                    hImage,
+                    blockingWrite,
+                    origin,
+                    region,
+                    rowPitch,
+                    slicePitch,
+                    pSrc,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -368,22 +364,20 @@ unsafe extern "C" fn urEnqueueMemImageCopy<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueMemImageCopy
-                        .get()(
-                            hQueue,
-                            hImageSrc,
-                            hImageDst,
-                            srcOrigin,
-                            dstOrigin,
-                            region,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueMemImageCopy
+                    .get()(
+                    hQueue,
+                    hImageSrc,
+                    hImageDst,
+                    srcOrigin,
+                    dstOrigin,
+                    region,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());

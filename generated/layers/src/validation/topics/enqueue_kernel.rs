@@ -141,25 +141,23 @@ unsafe extern "C" fn urEnqueueKernelLaunchWithArgsExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueKernelLaunchWithArgsExp
-                        .get()(
-                            hQueue,
-                            hKernel,
-                            workDim,
-                            pGlobalWorkOffset,
-                            pGlobalWorkSize,
-                            pLocalWorkSize,
-                            numArgs,
-                            pArgs,
-                            launchPropList,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueKernelLaunchWithArgsExp
+                    .get()(
+                    hQueue,
+                    hKernel,
+                    workDim,
+                    pGlobalWorkOffset,
+                    pGlobalWorkSize,
+                    pLocalWorkSize,
+                    numArgs,
+                    pArgs,
+                    launchPropList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());

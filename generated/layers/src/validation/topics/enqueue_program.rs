@@ -102,23 +102,21 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueDeviceGlobalVariableWrite
-                        .get()(
-                            hQueue,
-                            hProgram,
-                            name,
-                            blockingWrite,
-                            count,
-                            offset,
-                            pSrc,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueDeviceGlobalVariableWrite
+                    .get()(
+                    hQueue,
+                    hProgram,
+                    name,
+                    blockingWrite,
+                    count,
+                    offset,
+                    pSrc,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -217,23 +215,21 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueDeviceGlobalVariableRead
-                        .get()(
-                            hQueue,
-                            hProgram,
-                            name,
-                            blockingRead,
-                            count,
-                            offset,
-                            pDst,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueDeviceGlobalVariableRead
+                    .get()(
+                    hQueue,
+                    hProgram,
+                    name,
+                    blockingRead,
+                    count,
+                    offset,
+                    pDst,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -329,22 +325,20 @@ unsafe extern "C" fn urEnqueueReadHostPipe<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueReadHostPipe
-                        .get()(
-                            hQueue,
-                            hProgram,
-                            pipe_symbol,
-                            blocking,
-                            pDst,
-                            size,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueReadHostPipe
+                    .get()(
+                    hQueue,
+                    hProgram,
+                    pipe_symbol,
+                    blocking,
+                    pDst,
+                    size,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -440,22 +434,20 @@ unsafe extern "C" fn urEnqueueWriteHostPipe<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueWriteHostPipe
-                        .get()(
-                            hQueue,
-                            hProgram,
-                            pipe_symbol,
-                            blocking,
-                            pSrc,
-                            size,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueWriteHostPipe
+                    .get()(
+                    hQueue,
+                    hProgram,
+                    pipe_symbol,
+                    blocking,
+                    pSrc,
+                    size,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());

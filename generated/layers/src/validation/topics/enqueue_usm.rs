@@ -100,21 +100,19 @@ unsafe extern "C" fn urEnqueueUSMMemcpy<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueUSMMemcpy
-                        .get()(
-                            hQueue,
-                            blocking,
-                            pDst,
-                            pSrc,
-                            size,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueUSMMemcpy
+                    .get()(
+                    hQueue,
+                    blocking,
+                    pDst,
+                    pSrc,
+                    size,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -244,24 +242,22 @@ unsafe extern "C" fn urEnqueueUSMMemcpy2D<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueUSMMemcpy2D
-                        .get()(
-                            hQueue,
-                            blocking,
-                            pDst,
-                            dstPitch,
-                            pSrc,
-                            srcPitch,
-                            width,
-                            height,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueUSMMemcpy2D
+                    .get()(
+                    hQueue,
+                    blocking,
+                    pDst,
+                    dstPitch,
+                    pSrc,
+                    srcPitch,
+                    width,
+                    height,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -361,21 +357,19 @@ unsafe extern "C" fn urEnqueueUSMFill<const EXPLAINS: bool, const ONLY_PARAMETER
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueUSMFill
-                        .get()(
-                            hQueue,
-                            pMem,
-                            patternSize,
-                            pPattern,
-                            size,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueUSMFill
+                    .get()(
+                    hQueue,
+                    pMem,
+                    patternSize,
+                    pPattern,
+                    size,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -497,23 +491,21 @@ unsafe extern "C" fn urEnqueueUSMFill2D<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueUSMFill2D
-                        .get()(
-                            hQueue,
-                            pMem,
-                            pitch,
-                            patternSize,
-                            pPattern,
-                            width,
-                            height,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueUSMFill2D
+                    .get()(
+                    hQueue,
+                    pMem,
+                    pitch,
+                    patternSize,
+                    pPattern,
+                    width,
+                    height,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -546,7 +538,7 @@ unsafe extern "C" fn urEnqueueUSMPrefetch<
                 .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMPrefetch");
             call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
             call.pointer("pMem", pMem.is_null());
-            call.flags("flags", flags.0, UR_USM_MIGRATION_FLAGS_MASK);
+            call.flags("flags", flags.0 as u64, 0xfffffffc);
             call.present(
                 "phEventWaitList",
                 phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
@@ -605,20 +597,18 @@ unsafe extern "C" fn urEnqueueUSMPrefetch<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueUSMPrefetch
-                        .get()(
-                            hQueue,
-                            pMem,
-                            size,
-                            flags,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueUSMPrefetch
+                    .get()(
+                    hQueue,
+                    pMem,
+                    size,
+                    flags,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -649,7 +639,7 @@ unsafe extern "C" fn urEnqueueUSMAdvise<
                 .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMAdvise");
             call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
             call.pointer("pMem", pMem.is_null());
-            call.flags("advice", advice.0, UR_USM_ADVICE_FLAGS_MASK);
+            call.flags("advice", advice.0 as u64, 0xfffe0000);
             refuse_if!(
                 call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size
             );
@@ -668,9 +658,10 @@ unsafe extern "C" fn urEnqueueUSMAdvise<
                     .get()(hQueue, pMem, size, advice, phEvent);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urEnqueueUSMAdvise.get()(hQueue, pMem, size, advice, phEvent).0,
-                );
+                let result = NEXT
+                    .urEnqueueUSMAdvise
+                    .get()(hQueue, pMem, size, advice, phEvent);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());

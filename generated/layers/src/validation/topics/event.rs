@@ -49,7 +49,8 @@ unsafe extern "C" fn urEventWait<const EXPLAINS: bool, const ONLY_PARAMETERS: bo
                 return NEXT.urEventWait.get()(numEvents, phEventWaitList);
             }
             if call.proceeds() {
-                call.returned(NEXT.urEventWait.get()(numEvents, phEventWaitList).0);
+                let result = NEXT.urEventWait.get()(numEvents, phEventWaitList);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -75,7 +76,8 @@ unsafe extern "C" fn urEventRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: 
                 return NEXT.urEventRetain.get()(hEvent);
             }
             if call.proceeds() {
-                call.returned(NEXT.urEventRetain.get()(hEvent).0);
+                let result = NEXT.urEventRetain.get()(hEvent);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.retained(hEvent.addr(), &kinds::ur_event_handle_t);
@@ -106,7 +108,8 @@ unsafe extern "C" fn urEventRelease<const EXPLAINS: bool, const ONLY_PARAMETERS:
                 return NEXT.urEventRelease.get()(hEvent);
             }
             if call.proceeds() {
-                call.returned(NEXT.urEventRelease.get()(hEvent).0);
+                let result = NEXT.urEventRelease.get()(hEvent);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -165,12 +168,10 @@ unsafe extern "C" fn urEventGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS:
                     .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEventGetInfo
-                        .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet)
-                        .0,
-                );
+                let result = NEXT
+                    .urEventGetInfo
+                    .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -224,12 +225,10 @@ unsafe extern "C" fn urEventGetProfilingInfo<
                     .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEventGetProfilingInfo
-                        .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet)
-                        .0,
-                );
+                let result = NEXT
+                    .urEventGetProfilingInfo
+                    .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -274,12 +273,10 @@ unsafe extern "C" fn urEventSetCallback<
                     .get()(hEvent, execStatus, pfnNotify, pUserData);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEventSetCallback
-                        .get()(hEvent, execStatus, pfnNotify, pUserData)
-                        .0,
-                );
+                let result = NEXT
+                    .urEventSetCallback
+                    .get()(hEvent, execStatus, pfnNotify, pUserData);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -311,9 +308,8 @@ unsafe extern "C" fn urEventGetNativeHandle<
                 return NEXT.urEventGetNativeHandle.get()(hEvent, phNativeEvent);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urEventGetNativeHandle.get()(hEvent, phNativeEvent).0,
-                );
+                let result = NEXT.urEventGetNativeHandle.get()(hEvent, phNativeEvent);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -353,12 +349,10 @@ unsafe extern "C" fn urEventCreateWithNativeHandle<
                     .get()(hNativeEvent, hContext, pProperties, phEvent);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEventCreateWithNativeHandle
-                        .get()(hNativeEvent, hContext, pProperties, phEvent)
-                        .0,
-                );
+                let result = NEXT
+                    .urEventCreateWithNativeHandle
+                    .get()(hNativeEvent, hContext, pProperties, phEvent);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hContext.addr());
@@ -401,9 +395,10 @@ unsafe extern "C" fn urEventCreateExp<const EXPLAINS: bool, const ONLY_PARAMETER
                     .get()(hContext, hDevice, pEventDesc, phEvent);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urEventCreateExp.get()(hContext, hDevice, pEventDesc, phEvent).0,
-                );
+                let result = NEXT
+                    .urEventCreateExp
+                    .get()(hContext, hDevice, pEventDesc, phEvent);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hContext.addr());

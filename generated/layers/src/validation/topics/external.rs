@@ -92,19 +92,17 @@ unsafe extern "C" fn urMemoryExportAllocExportableMemoryExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urMemoryExportAllocExportableMemoryExp
-                        .get()(
-                            hContext,
-                            hDevice,
-                            alignment,
-                            size,
-                            handleTypeToExport,
-                            ppMem,
-                        )
-                        .0,
+                let result = NEXT
+                    .urMemoryExportAllocExportableMemoryExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    alignment,
+                    size,
+                    handleTypeToExport,
+                    ppMem,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.allocated(ppMem, int(size).to_len());
@@ -171,18 +169,10 @@ unsafe extern "C" fn urMemoryExportExportMemoryHandleExp<
                     .get()(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urMemoryExportExportMemoryHandleExp
-                        .get()(
-                            hContext,
-                            hDevice,
-                            handleTypeToExport,
-                            pMem,
-                            pMemHandleRet,
-                        )
-                        .0,
-                );
+                let result = NEXT
+                    .urMemoryExportExportMemoryHandleExp
+                    .get()(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -225,12 +215,10 @@ unsafe extern "C" fn urMemoryExportFreeExportableMemoryExp<
                     .get()(hContext, hDevice, pMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urMemoryExportFreeExportableMemoryExp
-                        .get()(hContext, hDevice, pMem)
-                        .0,
-                );
+                let result = NEXT
+                    .urMemoryExportFreeExportableMemoryExp
+                    .get()(hContext, hDevice, pMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -279,12 +267,10 @@ unsafe extern "C" fn urBindlessImagesSupportsImportingHandleTypeExp<
                     .get()(hDevice, memHandleType, pSupportedRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesSupportsImportingHandleTypeExp
-                        .get()(hDevice, memHandleType, pSupportedRet)
-                        .0,
-                );
+                let result = NEXT
+                    .urBindlessImagesSupportsImportingHandleTypeExp
+                    .get()(hDevice, memHandleType, pSupportedRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -355,19 +341,17 @@ unsafe extern "C" fn urBindlessImagesImportExternalMemoryExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesImportExternalMemoryExp
-                        .get()(
-                            hContext,
-                            hDevice,
-                            size,
-                            memHandleType,
-                            pExternalMemDesc,
-                            phExternalMem,
-                        )
-                        .0,
+                let result = NEXT
+                    .urBindlessImagesImportExternalMemoryExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    size,
+                    memHandleType,
+                    pExternalMemDesc,
+                    phExternalMem,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -438,19 +422,17 @@ unsafe extern "C" fn urBindlessImagesMapExternalArrayExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesMapExternalArrayExp
-                        .get()(
-                            hContext,
-                            hDevice,
-                            pImageFormat,
-                            pImageDesc,
-                            hExternalMem,
-                            phImageMem,
-                        )
-                        .0,
+                let result = NEXT
+                    .urBindlessImagesMapExternalArrayExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    pImageFormat,
+                    pImageDesc,
+                    hExternalMem,
+                    phImageMem,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -500,12 +482,10 @@ unsafe extern "C" fn urBindlessImagesMapExternalLinearMemoryExp<
                     .get()(hContext, hDevice, offset, size, hExternalMem, ppRetMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesMapExternalLinearMemoryExp
-                        .get()(hContext, hDevice, offset, size, hExternalMem, ppRetMem)
-                        .0,
-                );
+                let result = NEXT
+                    .urBindlessImagesMapExternalLinearMemoryExp
+                    .get()(hContext, hDevice, offset, size, hExternalMem, ppRetMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.allocated(ppRetMem, int(size).to_len());
@@ -551,12 +531,10 @@ unsafe extern "C" fn urBindlessImagesFreeMappedLinearMemoryExp<
                     .get()(hContext, hDevice, pMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesFreeMappedLinearMemoryExp
-                        .get()(hContext, hDevice, pMem)
-                        .0,
-                );
+                let result = NEXT
+                    .urBindlessImagesFreeMappedLinearMemoryExp
+                    .get()(hContext, hDevice, pMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -611,12 +589,10 @@ unsafe extern "C" fn urBindlessImagesReleaseExternalMemoryExp<
                     .get()(hContext, hDevice, hExternalMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesReleaseExternalMemoryExp
-                        .get()(hContext, hDevice, hExternalMem)
-                        .0,
-                );
+                let result = NEXT
+                    .urBindlessImagesReleaseExternalMemoryExp
+                    .get()(hContext, hDevice, hExternalMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -687,18 +663,16 @@ unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesImportExternalSemaphoreExp
-                        .get()(
-                            hContext,
-                            hDevice,
-                            semHandleType,
-                            pExternalSemaphoreDesc,
-                            phExternalSemaphore,
-                        )
-                        .0,
+                let result = NEXT
+                    .urBindlessImagesImportExternalSemaphoreExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    semHandleType,
+                    pExternalSemaphoreDesc,
+                    phExternalSemaphore,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -796,20 +770,18 @@ unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesWaitExternalSemaphoreExp
-                        .get()(
-                            hQueue,
-                            hSemaphore,
-                            hasWaitValue,
-                            waitValue,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urBindlessImagesWaitExternalSemaphoreExp
+                    .get()(
+                    hQueue,
+                    hSemaphore,
+                    hasWaitValue,
+                    waitValue,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -902,20 +874,18 @@ unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesSignalExternalSemaphoreExp
-                        .get()(
-                            hQueue,
-                            hSemaphore,
-                            hasSignalValue,
-                            signalValue,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urBindlessImagesSignalExternalSemaphoreExp
+                    .get()(
+                    hQueue,
+                    hSemaphore,
+                    hasSignalValue,
+                    signalValue,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -970,12 +940,10 @@ unsafe extern "C" fn urBindlessImagesReleaseExternalSemaphoreExp<
                     .get()(hContext, hDevice, hExternalSemaphore);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urBindlessImagesReleaseExternalSemaphoreExp
-                        .get()(hContext, hDevice, hExternalSemaphore)
-                        .0,
-                );
+                let result = NEXT
+                    .urBindlessImagesReleaseExternalSemaphoreExp
+                    .get()(hContext, hDevice, hExternalSemaphore);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);

@@ -53,7 +53,8 @@ unsafe extern "C" fn urQueueBeginGraphCaptureExp<
                 return NEXT.urQueueBeginGraphCaptureExp.get()(hQueue);
             }
             if call.proceeds() {
-                call.returned(NEXT.urQueueBeginGraphCaptureExp.get()(hQueue).0);
+                let result = NEXT.urQueueBeginGraphCaptureExp.get()(hQueue);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -85,9 +86,8 @@ unsafe extern "C" fn urQueueBeginCaptureIntoGraphExp<
                 return NEXT.urQueueBeginCaptureIntoGraphExp.get()(hQueue, hGraph);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urQueueBeginCaptureIntoGraphExp.get()(hQueue, hGraph).0,
-                );
+                let result = NEXT.urQueueBeginCaptureIntoGraphExp.get()(hQueue, hGraph);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -116,7 +116,8 @@ unsafe extern "C" fn urQueueEndGraphCaptureExp<
                 return NEXT.urQueueEndGraphCaptureExp.get()(hQueue, phGraph);
             }
             if call.proceeds() {
-                call.returned(NEXT.urQueueEndGraphCaptureExp.get()(hQueue, phGraph).0);
+                let result = NEXT.urQueueEndGraphCaptureExp.get()(hQueue, phGraph);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.permanent(phGraph, 1, &kinds::ur_exp_graph_handle_t);
@@ -151,9 +152,8 @@ unsafe extern "C" fn urQueueIsGraphCaptureEnabledExp<
                 return NEXT.urQueueIsGraphCaptureEnabledExp.get()(hQueue, pResult);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urQueueIsGraphCaptureEnabledExp.get()(hQueue, pResult).0,
-                );
+                let result = NEXT.urQueueIsGraphCaptureEnabledExp.get()(hQueue, pResult);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -182,7 +182,8 @@ unsafe extern "C" fn urQueueGetGraphExp<
                 return NEXT.urQueueGetGraphExp.get()(hQueue, phGraph);
             }
             if call.proceeds() {
-                call.returned(NEXT.urQueueGetGraphExp.get()(hQueue, phGraph).0);
+                let result = NEXT.urQueueGetGraphExp.get()(hQueue, phGraph);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.lent(phGraph, 1, &kinds::ur_exp_graph_handle_t, hQueue.addr());
@@ -215,7 +216,8 @@ unsafe extern "C" fn urGraphCreateExp<const EXPLAINS: bool, const ONLY_PARAMETER
                 return NEXT.urGraphCreateExp.get()(hContext, phGraph);
             }
             if call.proceeds() {
-                call.returned(NEXT.urGraphCreateExp.get()(hContext, phGraph).0);
+                let result = NEXT.urGraphCreateExp.get()(hContext, phGraph);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -250,7 +252,8 @@ unsafe extern "C" fn urGraphDestroyExp<
                 return NEXT.urGraphDestroyExp.get()(hGraph);
             }
             if call.proceeds() {
-                call.returned(NEXT.urGraphDestroyExp.get()(hGraph).0);
+                let result = NEXT.urGraphDestroyExp.get()(hGraph);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -282,7 +285,8 @@ unsafe extern "C" fn urGraphIsEmptyExp<
                 return NEXT.urGraphIsEmptyExp.get()(hGraph, pResult);
             }
             if call.proceeds() {
-                call.returned(NEXT.urGraphIsEmptyExp.get()(hGraph, pResult).0);
+                let result = NEXT.urGraphIsEmptyExp.get()(hGraph, pResult);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -311,7 +315,8 @@ unsafe extern "C" fn urGraphGetIdExp<const EXPLAINS: bool, const ONLY_PARAMETERS
                 return NEXT.urGraphGetIdExp.get()(hGraph, pGraphId);
             }
             if call.proceeds() {
-                call.returned(NEXT.urGraphGetIdExp.get()(hGraph, pGraphId).0);
+                let result = NEXT.urGraphGetIdExp.get()(hGraph, pGraphId);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -349,12 +354,10 @@ unsafe extern "C" fn urGraphSetDestructionCallbackExp<
                     .get()(hGraph, pfnCallback, pUserData);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urGraphSetDestructionCallbackExp
-                        .get()(hGraph, pfnCallback, pUserData)
-                        .0,
-                );
+                let result = NEXT
+                    .urGraphSetDestructionCallbackExp
+                    .get()(hGraph, pfnCallback, pUserData);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -383,7 +386,8 @@ unsafe extern "C" fn urGraphDumpContentsExp<
                 return NEXT.urGraphDumpContentsExp.get()(hGraph, filePath);
             }
             if call.proceeds() {
-                call.returned(NEXT.urGraphDumpContentsExp.get()(hGraph, filePath).0);
+                let result = NEXT.urGraphDumpContentsExp.get()(hGraph, filePath);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -415,9 +419,8 @@ unsafe extern "C" fn urGraphGetNativeHandleExp<
                 return NEXT.urGraphGetNativeHandleExp.get()(hGraph, phNativeGraph);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urGraphGetNativeHandleExp.get()(hGraph, phNativeGraph).0,
-                );
+                let result = NEXT.urGraphGetNativeHandleExp.get()(hGraph, phNativeGraph);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -453,9 +456,8 @@ unsafe extern "C" fn urGraphInstantiateGraphExp<
                 return NEXT.urGraphInstantiateGraphExp.get()(hGraph, phExecGraph);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urGraphInstantiateGraphExp.get()(hGraph, phExecGraph).0,
-                );
+                let result = NEXT.urGraphInstantiateGraphExp.get()(hGraph, phExecGraph);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phExecGraph, &kinds::ur_exp_executable_graph_handle_t);
@@ -533,18 +535,16 @@ unsafe extern "C" fn urEnqueueGraphExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueGraphExp
-                        .get()(
-                            hQueue,
-                            hGraph,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueGraphExp
+                    .get()(
+                    hQueue,
+                    hGraph,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -588,9 +588,10 @@ unsafe extern "C" fn urGraphExecutableGraphDestroyExp<
                 return NEXT.urGraphExecutableGraphDestroyExp.get()(hExecutableGraph);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urGraphExecutableGraphDestroyExp.get()(hExecutableGraph).0,
-                );
+                let result = NEXT
+                    .urGraphExecutableGraphDestroyExp
+                    .get()(hExecutableGraph);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -637,12 +638,10 @@ unsafe extern "C" fn urGraphExecutableGraphGetNativeHandleExp<
                     .get()(hExecutableGraph, phNativeExecutableGraph);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urGraphExecutableGraphGetNativeHandleExp
-                        .get()(hExecutableGraph, phNativeExecutableGraph)
-                        .0,
-                );
+                let result = NEXT
+                    .urGraphExecutableGraphGetNativeHandleExp
+                    .get()(hExecutableGraph, phNativeExecutableGraph);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },

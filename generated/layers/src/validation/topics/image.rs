@@ -29,7 +29,7 @@ unsafe extern "C" fn urMemImageCreate<const EXPLAINS: bool, const ONLY_PARAMETER
             let call = &mut VALIDATOR
                 .call::<EXPLAINS, ONLY_PARAMETERS>("urMemImageCreate");
             call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-            call.flags("flags", flags.0, UR_MEM_FLAGS_MASK);
+            call.flags("flags", flags.0 as u64, 0xffffffc0);
             call.pointer("pImageFormat", pImageFormat.is_null());
             call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
             call.pointer("pImageDesc", pImageDesc.is_null());
@@ -85,12 +85,10 @@ unsafe extern "C" fn urMemImageCreate<const EXPLAINS: bool, const ONLY_PARAMETER
                     .get()(hContext, flags, pImageFormat, pImageDesc, pHost, phMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urMemImageCreate
-                        .get()(hContext, flags, pImageFormat, pImageDesc, pHost, phMem)
-                        .0,
-                );
+                let result = NEXT
+                    .urMemImageCreate
+                    .get()(hContext, flags, pImageFormat, pImageDesc, pHost, phMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phMem, &kinds::ur_mem_handle_t).keeps(hContext.addr());
@@ -148,12 +146,10 @@ unsafe extern "C" fn urMemImageGetInfo<
                     .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urMemImageGetInfo
-                        .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet)
-                        .0,
-                );
+                let result = NEXT
+                    .urMemImageGetInfo
+                    .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -205,19 +201,17 @@ unsafe extern "C" fn urMemImageCreateWithNativeHandle<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urMemImageCreateWithNativeHandle
-                        .get()(
-                            hNativeMem,
-                            hContext,
-                            pImageFormat,
-                            pImageDesc,
-                            pProperties,
-                            phMem,
-                        )
-                        .0,
+                let result = NEXT
+                    .urMemImageCreateWithNativeHandle
+                    .get()(
+                    hNativeMem,
+                    hContext,
+                    pImageFormat,
+                    pImageDesc,
+                    pProperties,
+                    phMem,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phMem, &kinds::ur_mem_handle_t).keeps(hContext.addr());

@@ -57,17 +57,10 @@ unsafe extern "C" fn urIPCGetMemHandleExp<
                     .get()(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urIPCGetMemHandleExp
-                        .get()(
-                            hContext,
-                            pMem,
-                            ppIPCMemHandleData,
-                            pIPCMemHandleDataSizeRet,
-                        )
-                        .0,
-                );
+                let result = NEXT
+                    .urIPCGetMemHandleExp
+                    .get()(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -99,9 +92,10 @@ unsafe extern "C" fn urIPCPutMemHandleExp<
                 return NEXT.urIPCPutMemHandleExp.get()(hContext, pIPCMemHandleData);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urIPCPutMemHandleExp.get()(hContext, pIPCMemHandleData).0,
-                );
+                let result = NEXT
+                    .urIPCPutMemHandleExp
+                    .get()(hContext, pIPCMemHandleData);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -149,18 +143,16 @@ unsafe extern "C" fn urIPCOpenMemHandleExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urIPCOpenMemHandleExp
-                        .get()(
-                            hContext,
-                            hDevice,
-                            pIPCMemHandleData,
-                            ipcMemHandleDataSize,
-                            ppMem,
-                        )
-                        .0,
+                let result = NEXT
+                    .urIPCOpenMemHandleExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    pIPCMemHandleData,
+                    ipcMemHandleDataSize,
+                    ppMem,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.allocated(ppMem, 0);
@@ -193,7 +185,8 @@ unsafe extern "C" fn urIPCCloseMemHandleExp<
                 return NEXT.urIPCCloseMemHandleExp.get()(hContext, pMem);
             }
             if call.proceeds() {
-                call.returned(NEXT.urIPCCloseMemHandleExp.get()(hContext, pMem).0);
+                let result = NEXT.urIPCCloseMemHandleExp.get()(hContext, pMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -250,17 +243,15 @@ unsafe extern "C" fn urIPCGetPhysMemHandleExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urIPCGetPhysMemHandleExp
-                        .get()(
-                            hContext,
-                            hPhysMem,
-                            ppIPCPhysMemHandleData,
-                            pIPCPhysMemHandleDataSizeRet,
-                        )
-                        .0,
+                let result = NEXT
+                    .urIPCGetPhysMemHandleExp
+                    .get()(
+                    hContext,
+                    hPhysMem,
+                    ppIPCPhysMemHandleData,
+                    pIPCPhysMemHandleDataSizeRet,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -294,12 +285,10 @@ unsafe extern "C" fn urIPCPutPhysMemHandleExp<
                     .get()(hContext, pIPCPhysMemHandleData);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urIPCPutPhysMemHandleExp
-                        .get()(hContext, pIPCPhysMemHandleData)
-                        .0,
-                );
+                let result = NEXT
+                    .urIPCPutPhysMemHandleExp
+                    .get()(hContext, pIPCPhysMemHandleData);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -354,18 +343,16 @@ unsafe extern "C" fn urIPCOpenPhysMemHandleExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urIPCOpenPhysMemHandleExp
-                        .get()(
-                            hContext,
-                            hDevice,
-                            pIPCPhysMemHandleData,
-                            ipcPhysMemHandleDataSize,
-                            phPhysMem,
-                        )
-                        .0,
+                let result = NEXT
+                    .urIPCOpenPhysMemHandleExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    pIPCPhysMemHandleData,
+                    ipcPhysMemHandleDataSize,
+                    phPhysMem,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -405,9 +392,8 @@ unsafe extern "C" fn urIPCClosePhysMemHandleExp<
                 return NEXT.urIPCClosePhysMemHandleExp.get()(hContext, hPhysMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urIPCClosePhysMemHandleExp.get()(hContext, hPhysMem).0,
-                );
+                let result = NEXT.urIPCClosePhysMemHandleExp.get()(hContext, hPhysMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -452,12 +438,10 @@ unsafe extern "C" fn urIPCGetEventHandleExp<
                     .get()(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urIPCGetEventHandleExp
-                        .get()(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet)
-                        .0,
-                );
+                let result = NEXT
+                    .urIPCGetEventHandleExp
+                    .get()(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -489,9 +473,10 @@ unsafe extern "C" fn urIPCPutEventHandleExp<
                 return NEXT.urIPCPutEventHandleExp.get()(hContext, pIPCEventHandleData);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urIPCPutEventHandleExp.get()(hContext, pIPCEventHandleData).0,
-                );
+                let result = NEXT
+                    .urIPCPutEventHandleExp
+                    .get()(hContext, pIPCEventHandleData);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -537,17 +522,15 @@ unsafe extern "C" fn urIPCOpenEventHandleExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urIPCOpenEventHandleExp
-                        .get()(
-                            hContext,
-                            pIPCEventHandleData,
-                            ipcEventHandleDataSize,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urIPCOpenEventHandleExp
+                    .get()(
+                    hContext,
+                    pIPCEventHandleData,
+                    ipcEventHandleDataSize,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hContext.addr());

@@ -55,9 +55,8 @@ unsafe extern "C" fn urKernelCreate<const EXPLAINS: bool, const ONLY_PARAMETERS:
                 return NEXT.urKernelCreate.get()(hProgram, pKernelName, phKernel);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urKernelCreate.get()(hProgram, pKernelName, phKernel).0,
-                );
+                let result = NEXT.urKernelCreate.get()(hProgram, pKernelName, phKernel);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -89,7 +88,8 @@ unsafe extern "C" fn urKernelRetain<const EXPLAINS: bool, const ONLY_PARAMETERS:
                 return NEXT.urKernelRetain.get()(hKernel);
             }
             if call.proceeds() {
-                call.returned(NEXT.urKernelRetain.get()(hKernel).0);
+                let result = NEXT.urKernelRetain.get()(hKernel);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.retained(hKernel.addr(), &kinds::ur_kernel_handle_t);
@@ -121,7 +121,8 @@ unsafe extern "C" fn urKernelRelease<const EXPLAINS: bool, const ONLY_PARAMETERS
                 return NEXT.urKernelRelease.get()(hKernel);
             }
             if call.proceeds() {
-                call.returned(NEXT.urKernelRelease.get()(hKernel).0);
+                let result = NEXT.urKernelRelease.get()(hKernel);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -181,12 +182,10 @@ unsafe extern "C" fn urKernelGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS
                     .get()(hKernel, propName, propSize, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urKernelGetInfo
-                        .get()(hKernel, propName, propSize, pPropValue, pPropSizeRet)
-                        .0,
-                );
+                let result = NEXT
+                    .urKernelGetInfo
+                    .get()(hKernel, propName, propSize, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -259,19 +258,17 @@ unsafe extern "C" fn urKernelGetGroupInfo<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urKernelGetGroupInfo
-                        .get()(
-                            hKernel,
-                            hDevice,
-                            propName,
-                            propSize,
-                            pPropValue,
-                            pPropSizeRet,
-                        )
-                        .0,
+                let result = NEXT
+                    .urKernelGetGroupInfo
+                    .get()(
+                    hKernel,
+                    hDevice,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -335,19 +332,17 @@ unsafe extern "C" fn urKernelGetSubGroupInfo<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urKernelGetSubGroupInfo
-                        .get()(
-                            hKernel,
-                            hDevice,
-                            propName,
-                            propSize,
-                            pPropValue,
-                            pPropSizeRet,
-                        )
-                        .0,
+                let result = NEXT
+                    .urKernelGetSubGroupInfo
+                    .get()(
+                    hKernel,
+                    hDevice,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -385,12 +380,10 @@ unsafe extern "C" fn urKernelGetParameterSizes<
                     .get()(hKernel, count, pSizes, pCount);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urKernelGetParameterSizes
-                        .get()(hKernel, count, pSizes, pCount)
-                        .0,
-                );
+                let result = NEXT
+                    .urKernelGetParameterSizes
+                    .get()(hKernel, count, pSizes, pCount);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -431,12 +424,10 @@ unsafe extern "C" fn urKernelSetExecInfo<
                     .get()(hKernel, propName, propSize, pProperties, pPropValue);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urKernelSetExecInfo
-                        .get()(hKernel, propName, propSize, pProperties, pPropValue)
-                        .0,
-                );
+                let result = NEXT
+                    .urKernelSetExecInfo
+                    .get()(hKernel, propName, propSize, pProperties, pPropValue);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -483,12 +474,10 @@ unsafe extern "C" fn urKernelSetSpecializationConstants<
                     .get()(hKernel, count, pSpecConstants);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urKernelSetSpecializationConstants
-                        .get()(hKernel, count, pSpecConstants)
-                        .0,
-                );
+                let result = NEXT
+                    .urKernelSetSpecializationConstants
+                    .get()(hKernel, count, pSpecConstants);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -551,19 +540,17 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urKernelGetSuggestedLocalWorkSize
-                        .get()(
-                            hKernel,
-                            hQueue,
-                            numWorkDim,
-                            pGlobalWorkOffset,
-                            pGlobalWorkSize,
-                            pSuggestedLocalWorkSize,
-                        )
-                        .0,
+                let result = NEXT
+                    .urKernelGetSuggestedLocalWorkSize
+                    .get()(
+                    hKernel,
+                    hQueue,
+                    numWorkDim,
+                    pGlobalWorkOffset,
+                    pGlobalWorkSize,
+                    pSuggestedLocalWorkSize,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -646,21 +633,19 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urKernelGetSuggestedLocalWorkSizeWithArgs
-                        .get()(
-                            hKernel,
-                            hQueue,
-                            numWorkDim,
-                            pGlobalWorkOffset,
-                            pGlobalWorkSize,
-                            numArgs,
-                            pArgs,
-                            pSuggestedLocalWorkSize,
-                        )
-                        .0,
+                let result = NEXT
+                    .urKernelGetSuggestedLocalWorkSizeWithArgs
+                    .get()(
+                    hKernel,
+                    hQueue,
+                    numWorkDim,
+                    pGlobalWorkOffset,
+                    pGlobalWorkSize,
+                    numArgs,
+                    pArgs,
+                    pSuggestedLocalWorkSize,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -724,19 +709,17 @@ unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urKernelSuggestMaxCooperativeGroupCount
-                        .get()(
-                            hKernel,
-                            hDevice,
-                            workDim,
-                            pLocalWorkSize,
-                            dynamicSharedMemorySize,
-                            pGroupCountRet,
-                        )
-                        .0,
+                let result = NEXT
+                    .urKernelSuggestMaxCooperativeGroupCount
+                    .get()(
+                    hKernel,
+                    hDevice,
+                    workDim,
+                    pLocalWorkSize,
+                    dynamicSharedMemorySize,
+                    pGroupCountRet,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -768,9 +751,8 @@ unsafe extern "C" fn urKernelGetNativeHandle<
                 return NEXT.urKernelGetNativeHandle.get()(hKernel, phNativeKernel);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urKernelGetNativeHandle.get()(hKernel, phNativeKernel).0,
-                );
+                let result = NEXT.urKernelGetNativeHandle.get()(hKernel, phNativeKernel);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -816,12 +798,10 @@ unsafe extern "C" fn urKernelCreateWithNativeHandle<
                     .get()(hNativeKernel, hContext, hProgram, pProperties, phKernel);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urKernelCreateWithNativeHandle
-                        .get()(hNativeKernel, hContext, hProgram, pProperties, phKernel)
-                        .0,
-                );
+                let result = NEXT
+                    .urKernelCreateWithNativeHandle
+                    .get()(hNativeKernel, hContext, hProgram, pProperties, phKernel);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome

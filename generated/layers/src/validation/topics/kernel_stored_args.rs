@@ -50,12 +50,10 @@ unsafe extern "C" fn urKernelSetArgValue<
                     .get()(hKernel, argIndex, argSize, pProperties, pArgValue);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urKernelSetArgValue
-                        .get()(hKernel, argIndex, argSize, pProperties, pArgValue)
-                        .0,
-                );
+                let result = NEXT
+                    .urKernelSetArgValue
+                    .get()(hKernel, argIndex, argSize, pProperties, pArgValue);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -93,12 +91,10 @@ unsafe extern "C" fn urKernelSetArgLocal<
                     .get()(hKernel, argIndex, argSize, pProperties);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urKernelSetArgLocal
-                        .get()(hKernel, argIndex, argSize, pProperties)
-                        .0,
-                );
+                let result = NEXT
+                    .urKernelSetArgLocal
+                    .get()(hKernel, argIndex, argSize, pProperties);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -137,12 +133,10 @@ unsafe extern "C" fn urKernelSetArgPointer<
                     .get()(hKernel, argIndex, pProperties, pArgValue);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urKernelSetArgPointer
-                        .get()(hKernel, argIndex, pProperties, pArgValue)
-                        .0,
-                );
+                let result = NEXT
+                    .urKernelSetArgPointer
+                    .get()(hKernel, argIndex, pProperties, pArgValue);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -181,12 +175,10 @@ unsafe extern "C" fn urKernelSetArgSampler<
                     .get()(hKernel, argIndex, pProperties, hArgValue);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urKernelSetArgSampler
-                        .get()(hKernel, argIndex, pProperties, hArgValue)
-                        .0,
-                );
+                let result = NEXT
+                    .urKernelSetArgSampler
+                    .get()(hKernel, argIndex, pProperties, hArgValue);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -230,12 +222,10 @@ unsafe extern "C" fn urKernelSetArgMemObj<
                     .get()(hKernel, argIndex, pProperties, hArgValue);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urKernelSetArgMemObj
-                        .get()(hKernel, argIndex, pProperties, hArgValue)
-                        .0,
-                );
+                let result = NEXT
+                    .urKernelSetArgMemObj
+                    .get()(hKernel, argIndex, pProperties, hArgValue);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -357,23 +347,21 @@ unsafe extern "C" fn urEnqueueKernelLaunch<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueKernelLaunch
-                        .get()(
-                            hQueue,
-                            hKernel,
-                            workDim,
-                            pGlobalWorkOffset,
-                            pGlobalWorkSize,
-                            pLocalWorkSize,
-                            launchPropList,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueKernelLaunch
+                    .get()(
+                    hQueue,
+                    hKernel,
+                    workDim,
+                    pGlobalWorkOffset,
+                    pGlobalWorkSize,
+                    pLocalWorkSize,
+                    launchPropList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -488,22 +476,20 @@ unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueCooperativeKernelLaunchExp
-                        .get()(
-                            hQueue,
-                            hKernel,
-                            workDim,
-                            pGlobalWorkOffset,
-                            pGlobalWorkSize,
-                            pLocalWorkSize,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueCooperativeKernelLaunchExp
+                    .get()(
+                    hQueue,
+                    hKernel,
+                    workDim,
+                    pGlobalWorkOffset,
+                    pGlobalWorkSize,
+                    pLocalWorkSize,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
@@ -633,24 +619,22 @@ unsafe extern "C" fn urEnqueueKernelLaunchCustomExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueKernelLaunchCustomExp
-                        .get()(
-                            hQueue,
-                            hKernel,
-                            workDim,
-                            pGlobalWorkOffset,
-                            pGlobalWorkSize,
-                            pLocalWorkSize,
-                            numPropsInLaunchPropList,
-                            launchPropList,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueKernelLaunchCustomExp
+                    .get()(
+                    hQueue,
+                    hKernel,
+                    workDim,
+                    pGlobalWorkOffset,
+                    pGlobalWorkSize,
+                    pLocalWorkSize,
+                    numPropsInLaunchPropList,
+                    launchPropList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());

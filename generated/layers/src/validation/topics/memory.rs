@@ -35,7 +35,7 @@ unsafe extern "C" fn urMemBufferCreate<
             let call = &mut VALIDATOR
                 .call::<EXPLAINS, ONLY_PARAMETERS>("urMemBufferCreate");
             call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-            call.flags("flags", flags.0, UR_MEM_FLAGS_MASK);
+            call.flags("flags", flags.0 as u64, 0xffffffc0);
             call.inside("pProperties", pProperties, records::ur_buffer_properties_t);
             call.pointer("phBuffer", phBuffer.is_null());
             refuse_if!(
@@ -75,12 +75,10 @@ unsafe extern "C" fn urMemBufferCreate<
                     .get()(hContext, flags, size, pProperties, phBuffer);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urMemBufferCreate
-                        .get()(hContext, flags, size, pProperties, phBuffer)
-                        .0,
-                );
+                let result = NEXT
+                    .urMemBufferCreate
+                    .get()(hContext, flags, size, pProperties, phBuffer);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phBuffer, &kinds::ur_mem_handle_t).keeps(hContext.addr());
@@ -110,7 +108,7 @@ unsafe extern "C" fn urMemBufferPartition<
             let call = &mut VALIDATOR
                 .call::<EXPLAINS, ONLY_PARAMETERS>("urMemBufferPartition");
             call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
-            call.flags("flags", flags.0, UR_MEM_FLAGS_MASK);
+            call.flags("flags", flags.0 as u64, 0xffffffc0);
             call.enumerator(
                 "bufferCreateType",
                 bufferCreateType.0,
@@ -135,12 +133,10 @@ unsafe extern "C" fn urMemBufferPartition<
                     .get()(hBuffer, flags, bufferCreateType, pRegion, phMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urMemBufferPartition
-                        .get()(hBuffer, flags, bufferCreateType, pRegion, phMem)
-                        .0,
-                );
+                let result = NEXT
+                    .urMemBufferPartition
+                    .get()(hBuffer, flags, bufferCreateType, pRegion, phMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phMem, &kinds::ur_mem_handle_t).keeps(hBuffer.addr());
@@ -169,7 +165,8 @@ unsafe extern "C" fn urMemRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bo
                 return NEXT.urMemRetain.get()(hMem);
             }
             if call.proceeds() {
-                call.returned(NEXT.urMemRetain.get()(hMem).0);
+                let result = NEXT.urMemRetain.get()(hMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.retained(hMem.addr(), &kinds::ur_mem_handle_t);
@@ -199,7 +196,8 @@ unsafe extern "C" fn urMemRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: b
                 return NEXT.urMemRelease.get()(hMem);
             }
             if call.proceeds() {
-                call.returned(NEXT.urMemRelease.get()(hMem).0);
+                let result = NEXT.urMemRelease.get()(hMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -257,12 +255,10 @@ unsafe extern "C" fn urMemGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS: b
                     .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urMemGetInfo
-                        .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet)
-                        .0,
-                );
+                let result = NEXT
+                    .urMemGetInfo
+                    .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -308,9 +304,8 @@ unsafe extern "C" fn urMemGetNativeHandle<
                 return NEXT.urMemGetNativeHandle.get()(hMem, hDevice, phNativeMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urMemGetNativeHandle.get()(hMem, hDevice, phNativeMem).0,
-                );
+                let result = NEXT.urMemGetNativeHandle.get()(hMem, hDevice, phNativeMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -350,12 +345,10 @@ unsafe extern "C" fn urMemBufferCreateWithNativeHandle<
                     .get()(hNativeMem, hContext, pProperties, phMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urMemBufferCreateWithNativeHandle
-                        .get()(hNativeMem, hContext, pProperties, phMem)
-                        .0,
-                );
+                let result = NEXT
+                    .urMemBufferCreateWithNativeHandle
+                    .get()(hNativeMem, hContext, pProperties, phMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phMem, &kinds::ur_mem_handle_t).keeps(hContext.addr());

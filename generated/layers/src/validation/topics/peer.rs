@@ -42,9 +42,10 @@ unsafe extern "C" fn urUsmP2PEnablePeerAccessExp<
                 return NEXT.urUsmP2PEnablePeerAccessExp.get()(commandDevice, peerDevice);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urUsmP2PEnablePeerAccessExp.get()(commandDevice, peerDevice).0,
-                );
+                let result = NEXT
+                    .urUsmP2PEnablePeerAccessExp
+                    .get()(commandDevice, peerDevice);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -82,9 +83,10 @@ unsafe extern "C" fn urUsmP2PDisablePeerAccessExp<
                     .get()(commandDevice, peerDevice);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urUsmP2PDisablePeerAccessExp.get()(commandDevice, peerDevice).0,
-                );
+                let result = NEXT
+                    .urUsmP2PDisablePeerAccessExp
+                    .get()(commandDevice, peerDevice);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -159,19 +161,17 @@ unsafe extern "C" fn urUsmP2PPeerAccessGetInfoExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urUsmP2PPeerAccessGetInfoExp
-                        .get()(
-                            commandDevice,
-                            peerDevice,
-                            propName,
-                            propSize,
-                            pPropValue,
-                            pPropSizeRet,
-                        )
-                        .0,
+                let result = NEXT
+                    .urUsmP2PPeerAccessGetInfoExp
+                    .get()(
+                    commandDevice,
+                    peerDevice,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },

@@ -57,12 +57,10 @@ unsafe extern "C" fn urPlatformGet<const EXPLAINS: bool, const ONLY_PARAMETERS: 
                     .get()(hAdapter, NumEntries, phPlatforms, pNumPlatforms);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urPlatformGet
-                        .get()(hAdapter, NumEntries, phPlatforms, pNumPlatforms)
-                        .0,
-                );
+                let result = NEXT
+                    .urPlatformGet
+                    .get()(hAdapter, NumEntries, phPlatforms, pNumPlatforms);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -130,12 +128,10 @@ unsafe extern "C" fn urPlatformGetInfo<
                     .get()(hPlatform, propName, propSize, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urPlatformGetInfo
-                        .get()(hPlatform, propName, propSize, pPropValue, pPropSizeRet)
-                        .0,
-                );
+                let result = NEXT
+                    .urPlatformGetInfo
+                    .get()(hPlatform, propName, propSize, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -173,7 +169,8 @@ unsafe extern "C" fn urPlatformGetApiVersion<
                 return NEXT.urPlatformGetApiVersion.get()(hPlatform, pVersion);
             }
             if call.proceeds() {
-                call.returned(NEXT.urPlatformGetApiVersion.get()(hPlatform, pVersion).0);
+                let result = NEXT.urPlatformGetApiVersion.get()(hPlatform, pVersion);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -208,9 +205,10 @@ unsafe extern "C" fn urPlatformGetNativeHandle<
                 return NEXT.urPlatformGetNativeHandle.get()(hPlatform, phNativePlatform);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urPlatformGetNativeHandle.get()(hPlatform, phNativePlatform).0,
-                );
+                let result = NEXT
+                    .urPlatformGetNativeHandle
+                    .get()(hPlatform, phNativePlatform);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -249,12 +247,10 @@ unsafe extern "C" fn urPlatformCreateWithNativeHandle<
                     .get()(hNativePlatform, hAdapter, pProperties, phPlatform);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urPlatformCreateWithNativeHandle
-                        .get()(hNativePlatform, hAdapter, pProperties, phPlatform)
-                        .0,
-                );
+                let result = NEXT
+                    .urPlatformCreateWithNativeHandle
+                    .get()(hNativePlatform, hAdapter, pProperties, phPlatform);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.permanent(phPlatform, 1, &kinds::ur_platform_handle_t);
@@ -296,12 +292,10 @@ unsafe extern "C" fn urPlatformGetBackendOption<
                     .get()(hPlatform, pFrontendOption, ppPlatformOption);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urPlatformGetBackendOption
-                        .get()(hPlatform, pFrontendOption, ppPlatformOption)
-                        .0,
-                );
+                let result = NEXT
+                    .urPlatformGetBackendOption
+                    .get()(hPlatform, pFrontendOption, ppPlatformOption);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },

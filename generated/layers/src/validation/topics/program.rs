@@ -70,12 +70,10 @@ unsafe extern "C" fn urProgramCreateWithIL<
                     .get()(hContext, pIL, _length, pProperties, phProgram);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urProgramCreateWithIL
-                        .get()(hContext, pIL, _length, pProperties, phProgram)
-                        .0,
-                );
+                let result = NEXT
+                    .urProgramCreateWithIL
+                    .get()(hContext, pIL, _length, pProperties, phProgram);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -163,20 +161,18 @@ unsafe extern "C" fn urProgramCreateWithBinary<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urProgramCreateWithBinary
-                        .get()(
-                            hContext,
-                            numDevices,
-                            phDevices,
-                            pLengths,
-                            ppBinaries,
-                            pProperties,
-                            phProgram,
-                        )
-                        .0,
+                let result = NEXT
+                    .urProgramCreateWithBinary
+                    .get()(
+                    hContext,
+                    numDevices,
+                    phDevices,
+                    pLengths,
+                    ppBinaries,
+                    pProperties,
+                    phProgram,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -221,12 +217,10 @@ unsafe extern "C" fn urProgramCreateWithNativeHandle<
                     .get()(hNativeProgram, hContext, pProperties, phProgram);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urProgramCreateWithNativeHandle
-                        .get()(hNativeProgram, hContext, pProperties, phProgram)
-                        .0,
-                );
+                let result = NEXT
+                    .urProgramCreateWithNativeHandle
+                    .get()(hNativeProgram, hContext, pProperties, phProgram);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -258,7 +252,8 @@ unsafe extern "C" fn urProgramRetain<const EXPLAINS: bool, const ONLY_PARAMETERS
                 return NEXT.urProgramRetain.get()(hProgram);
             }
             if call.proceeds() {
-                call.returned(NEXT.urProgramRetain.get()(hProgram).0);
+                let result = NEXT.urProgramRetain.get()(hProgram);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.retained(hProgram.addr(), &kinds::ur_program_handle_t);
@@ -290,7 +285,8 @@ unsafe extern "C" fn urProgramRelease<const EXPLAINS: bool, const ONLY_PARAMETER
                 return NEXT.urProgramRelease.get()(hProgram);
             }
             if call.proceeds() {
-                call.returned(NEXT.urProgramRelease.get()(hProgram).0);
+                let result = NEXT.urProgramRelease.get()(hProgram);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -343,12 +339,10 @@ unsafe extern "C" fn urProgramSetSpecializationConstants<
                     .get()(hProgram, count, pSpecConstants);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urProgramSetSpecializationConstants
-                        .get()(hProgram, count, pSpecConstants)
-                        .0,
-                );
+                let result = NEXT
+                    .urProgramSetSpecializationConstants
+                    .get()(hProgram, count, pSpecConstants);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -378,7 +372,8 @@ unsafe extern "C" fn urProgramBuild<const EXPLAINS: bool, const ONLY_PARAMETERS:
                 return NEXT.urProgramBuild.get()(hContext, hProgram, pOptions);
             }
             if call.proceeds() {
-                call.returned(NEXT.urProgramBuild.get()(hContext, hProgram, pOptions).0);
+                let result = NEXT.urProgramBuild.get()(hContext, hProgram, pOptions);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -411,9 +406,8 @@ unsafe extern "C" fn urProgramCompile<const EXPLAINS: bool, const ONLY_PARAMETER
                 return NEXT.urProgramCompile.get()(hContext, hProgram, pOptions);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urProgramCompile.get()(hContext, hProgram, pOptions).0,
-                );
+                let result = NEXT.urProgramCompile.get()(hContext, hProgram, pOptions);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -462,12 +456,10 @@ unsafe extern "C" fn urProgramLink<const EXPLAINS: bool, const ONLY_PARAMETERS: 
                     .get()(hContext, count, phPrograms, pOptions, phProgram);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urProgramLink
-                        .get()(hContext, count, phPrograms, pOptions, phProgram)
-                        .0,
-                );
+                let result = NEXT
+                    .urProgramLink
+                    .get()(hContext, count, phPrograms, pOptions, phProgram);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -508,7 +500,7 @@ unsafe extern "C" fn urProgramBuildExp<
                     call.handle("", it.addr(), &kinds::ur_device_handle_t);
                 },
             );
-            call.flags("flags", flags.0, UR_EXP_PROGRAM_FLAGS_MASK);
+            call.flags("flags", flags.0 as u64, 0xfffffffe);
             if call.is_suspect() {
                 return self::urProgramBuildExp::<
                     true,
@@ -521,12 +513,10 @@ unsafe extern "C" fn urProgramBuildExp<
                     .get()(hProgram, numDevices, phDevices, flags, pOptions);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urProgramBuildExp
-                        .get()(hProgram, numDevices, phDevices, flags, pOptions)
-                        .0,
-                );
+                let result = NEXT
+                    .urProgramBuildExp
+                    .get()(hProgram, numDevices, phDevices, flags, pOptions);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -562,7 +552,7 @@ unsafe extern "C" fn urProgramCompileExp<
                     call.handle("", it.addr(), &kinds::ur_device_handle_t);
                 },
             );
-            call.flags("flags", flags.0, UR_EXP_PROGRAM_FLAGS_MASK);
+            call.flags("flags", flags.0 as u64, 0xfffffffe);
             if call.is_suspect() {
                 return self::urProgramCompileExp::<
                     true,
@@ -575,12 +565,10 @@ unsafe extern "C" fn urProgramCompileExp<
                     .get()(hProgram, numDevices, phDevices, flags, pOptions);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urProgramCompileExp
-                        .get()(hProgram, numDevices, phDevices, flags, pOptions)
-                        .0,
-                );
+                let result = NEXT
+                    .urProgramCompileExp
+                    .get()(hProgram, numDevices, phDevices, flags, pOptions);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -616,7 +604,7 @@ unsafe extern "C" fn urProgramLinkExp<const EXPLAINS: bool, const ONLY_PARAMETER
                     call.handle("", it.addr(), &kinds::ur_device_handle_t);
                 },
             );
-            call.flags("flags", flags.0, UR_EXP_PROGRAM_FLAGS_MASK);
+            call.flags("flags", flags.0 as u64, 0xfffffffe);
             call.pointer("phPrograms", phPrograms.is_null());
             call.each(
                 "phPrograms",
@@ -661,21 +649,19 @@ unsafe extern "C" fn urProgramLinkExp<const EXPLAINS: bool, const ONLY_PARAMETER
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urProgramLinkExp
-                        .get()(
-                            hContext,
-                            numDevices,
-                            phDevices,
-                            flags,
-                            count,
-                            phPrograms,
-                            pOptions,
-                            phProgram,
-                        )
-                        .0,
+                let result = NEXT
+                    .urProgramLinkExp
+                    .get()(
+                    hContext,
+                    numDevices,
+                    phDevices,
+                    flags,
+                    count,
+                    phPrograms,
+                    pOptions,
+                    phProgram,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -727,9 +713,10 @@ unsafe extern "C" fn urProgramDynamicLinkExp<
                 return NEXT.urProgramDynamicLinkExp.get()(hContext, count, phPrograms);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urProgramDynamicLinkExp.get()(hContext, count, phPrograms).0,
-                );
+                let result = NEXT
+                    .urProgramDynamicLinkExp
+                    .get()(hContext, count, phPrograms);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -782,12 +769,10 @@ unsafe extern "C" fn urProgramGetInfo<const EXPLAINS: bool, const ONLY_PARAMETER
                     .get()(hProgram, propName, propSize, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urProgramGetInfo
-                        .get()(hProgram, propName, propSize, pPropValue, pPropSizeRet)
-                        .0,
-                );
+                let result = NEXT
+                    .urProgramGetInfo
+                    .get()(hProgram, propName, propSize, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -860,19 +845,17 @@ unsafe extern "C" fn urProgramGetBuildInfo<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urProgramGetBuildInfo
-                        .get()(
-                            hProgram,
-                            hDevice,
-                            propName,
-                            propSize,
-                            pPropValue,
-                            pPropSizeRet,
-                        )
-                        .0,
+                let result = NEXT
+                    .urProgramGetBuildInfo
+                    .get()(
+                    hProgram,
+                    hDevice,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -913,12 +896,10 @@ unsafe extern "C" fn urProgramGetFunctionPointer<
                     .get()(hDevice, hProgram, pFunctionName, ppFunctionPointer);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urProgramGetFunctionPointer
-                        .get()(hDevice, hProgram, pFunctionName, ppFunctionPointer)
-                        .0,
-                );
+                let result = NEXT
+                    .urProgramGetFunctionPointer
+                    .get()(hDevice, hProgram, pFunctionName, ppFunctionPointer);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -975,18 +956,16 @@ unsafe extern "C" fn urProgramGetGlobalVariablePointer<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urProgramGetGlobalVariablePointer
-                        .get()(
-                            hDevice,
-                            hProgram,
-                            pGlobalVariableName,
-                            pGlobalVariableSizeRet,
-                            ppGlobalVariablePointerRet,
-                        )
-                        .0,
+                let result = NEXT
+                    .urProgramGetGlobalVariablePointer
+                    .get()(
+                    hDevice,
+                    hProgram,
+                    pGlobalVariableName,
+                    pGlobalVariableSizeRet,
+                    ppGlobalVariablePointerRet,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -1021,9 +1000,10 @@ unsafe extern "C" fn urProgramGetNativeHandle<
                 return NEXT.urProgramGetNativeHandle.get()(hProgram, phNativeProgram);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urProgramGetNativeHandle.get()(hProgram, phNativeProgram).0,
-                );
+                let result = NEXT
+                    .urProgramGetNativeHandle
+                    .get()(hProgram, phNativeProgram);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },

@@ -65,9 +65,10 @@ unsafe extern "C" fn urQueueCreate<const EXPLAINS: bool, const ONLY_PARAMETERS: 
                 return NEXT.urQueueCreate.get()(hContext, hDevice, pProperties, phQueue);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urQueueCreate.get()(hContext, hDevice, pProperties, phQueue).0,
-                );
+                let result = NEXT
+                    .urQueueCreate
+                    .get()(hContext, hDevice, pProperties, phQueue);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -99,7 +100,8 @@ unsafe extern "C" fn urQueueRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: 
                 return NEXT.urQueueRetain.get()(hQueue);
             }
             if call.proceeds() {
-                call.returned(NEXT.urQueueRetain.get()(hQueue).0);
+                let result = NEXT.urQueueRetain.get()(hQueue);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.retained(hQueue.addr(), &kinds::ur_queue_handle_t);
@@ -130,7 +132,8 @@ unsafe extern "C" fn urQueueRelease<const EXPLAINS: bool, const ONLY_PARAMETERS:
                 return NEXT.urQueueRelease.get()(hQueue);
             }
             if call.proceeds() {
-                call.returned(NEXT.urQueueRelease.get()(hQueue).0);
+                let result = NEXT.urQueueRelease.get()(hQueue);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -189,12 +192,10 @@ unsafe extern "C" fn urQueueGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS:
                     .get()(hQueue, propName, propSize, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urQueueGetInfo
-                        .get()(hQueue, propName, propSize, pPropValue, pPropSizeRet)
-                        .0,
-                );
+                let result = NEXT
+                    .urQueueGetInfo
+                    .get()(hQueue, propName, propSize, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -229,7 +230,8 @@ unsafe extern "C" fn urQueueFinish<const EXPLAINS: bool, const ONLY_PARAMETERS: 
                 return NEXT.urQueueFinish.get()(hQueue);
             }
             if call.proceeds() {
-                call.returned(NEXT.urQueueFinish.get()(hQueue).0);
+                let result = NEXT.urQueueFinish.get()(hQueue);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -255,7 +257,8 @@ unsafe extern "C" fn urQueueFlush<const EXPLAINS: bool, const ONLY_PARAMETERS: b
                 return NEXT.urQueueFlush.get()(hQueue);
             }
             if call.proceeds() {
-                call.returned(NEXT.urQueueFlush.get()(hQueue).0);
+                let result = NEXT.urQueueFlush.get()(hQueue);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -292,9 +295,10 @@ unsafe extern "C" fn urQueueGetNativeHandle<
                 return NEXT.urQueueGetNativeHandle.get()(hQueue, pDesc, phNativeQueue);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urQueueGetNativeHandle.get()(hQueue, pDesc, phNativeQueue).0,
-                );
+                let result = NEXT
+                    .urQueueGetNativeHandle
+                    .get()(hQueue, pDesc, phNativeQueue);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -341,12 +345,10 @@ unsafe extern "C" fn urQueueCreateWithNativeHandle<
                     .get()(hNativeQueue, hContext, hDevice, pProperties, phQueue);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urQueueCreateWithNativeHandle
-                        .get()(hNativeQueue, hContext, hDevice, pProperties, phQueue)
-                        .0,
-                );
+                let result = NEXT
+                    .urQueueCreateWithNativeHandle
+                    .get()(hNativeQueue, hContext, hDevice, pProperties, phQueue);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome

@@ -41,7 +41,8 @@ unsafe extern "C" fn urSamplerCreate<const EXPLAINS: bool, const ONLY_PARAMETERS
                 return NEXT.urSamplerCreate.get()(hContext, pDesc, phSampler);
             }
             if call.proceeds() {
-                call.returned(NEXT.urSamplerCreate.get()(hContext, pDesc, phSampler).0);
+                let result = NEXT.urSamplerCreate.get()(hContext, pDesc, phSampler);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -73,7 +74,8 @@ unsafe extern "C" fn urSamplerRetain<const EXPLAINS: bool, const ONLY_PARAMETERS
                 return NEXT.urSamplerRetain.get()(hSampler);
             }
             if call.proceeds() {
-                call.returned(NEXT.urSamplerRetain.get()(hSampler).0);
+                let result = NEXT.urSamplerRetain.get()(hSampler);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.retained(hSampler.addr(), &kinds::ur_sampler_handle_t);
@@ -105,7 +107,8 @@ unsafe extern "C" fn urSamplerRelease<const EXPLAINS: bool, const ONLY_PARAMETER
                 return NEXT.urSamplerRelease.get()(hSampler);
             }
             if call.proceeds() {
-                call.returned(NEXT.urSamplerRelease.get()(hSampler).0);
+                let result = NEXT.urSamplerRelease.get()(hSampler);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -165,12 +168,10 @@ unsafe extern "C" fn urSamplerGetInfo<const EXPLAINS: bool, const ONLY_PARAMETER
                     .get()(hSampler, propName, propSize, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urSamplerGetInfo
-                        .get()(hSampler, propName, propSize, pPropValue, pPropSizeRet)
-                        .0,
-                );
+                let result = NEXT
+                    .urSamplerGetInfo
+                    .get()(hSampler, propName, propSize, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -214,9 +215,10 @@ unsafe extern "C" fn urSamplerGetNativeHandle<
                 return NEXT.urSamplerGetNativeHandle.get()(hSampler, phNativeSampler);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urSamplerGetNativeHandle.get()(hSampler, phNativeSampler).0,
-                );
+                let result = NEXT
+                    .urSamplerGetNativeHandle
+                    .get()(hSampler, phNativeSampler);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -256,12 +258,10 @@ unsafe extern "C" fn urSamplerCreateWithNativeHandle<
                     .get()(hNativeSampler, hContext, pProperties, phSampler);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urSamplerCreateWithNativeHandle
-                        .get()(hNativeSampler, hContext, pProperties, phSampler)
-                        .0,
-                );
+                let result = NEXT
+                    .urSamplerCreateWithNativeHandle
+                    .get()(hNativeSampler, hContext, pProperties, phSampler);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome

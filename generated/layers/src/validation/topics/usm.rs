@@ -53,9 +53,10 @@ unsafe extern "C" fn urUSMHostAlloc<const EXPLAINS: bool, const ONLY_PARAMETERS:
                 return NEXT.urUSMHostAlloc.get()(hContext, pUSMDesc, pool, size, ppMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urUSMHostAlloc.get()(hContext, pUSMDesc, pool, size, ppMem).0,
-                );
+                let result = NEXT
+                    .urUSMHostAlloc
+                    .get()(hContext, pUSMDesc, pool, size, ppMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.allocated(ppMem, int(size).to_len());
@@ -103,12 +104,10 @@ unsafe extern "C" fn urUSMDeviceAlloc<const EXPLAINS: bool, const ONLY_PARAMETER
                     .get()(hContext, hDevice, pUSMDesc, pool, size, ppMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urUSMDeviceAlloc
-                        .get()(hContext, hDevice, pUSMDesc, pool, size, ppMem)
-                        .0,
-                );
+                let result = NEXT
+                    .urUSMDeviceAlloc
+                    .get()(hContext, hDevice, pUSMDesc, pool, size, ppMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.allocated(ppMem, int(size).to_len());
@@ -156,12 +155,10 @@ unsafe extern "C" fn urUSMSharedAlloc<const EXPLAINS: bool, const ONLY_PARAMETER
                     .get()(hContext, hDevice, pUSMDesc, pool, size, ppMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urUSMSharedAlloc
-                        .get()(hContext, hDevice, pUSMDesc, pool, size, ppMem)
-                        .0,
-                );
+                let result = NEXT
+                    .urUSMSharedAlloc
+                    .get()(hContext, hDevice, pUSMDesc, pool, size, ppMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.allocated(ppMem, int(size).to_len());
@@ -193,7 +190,8 @@ unsafe extern "C" fn urUSMFree<const EXPLAINS: bool, const ONLY_PARAMETERS: bool
                 return NEXT.urUSMFree.get()(hContext, pMem);
             }
             if call.proceeds() {
-                call.returned(NEXT.urUSMFree.get()(hContext, pMem).0);
+                let result = NEXT.urUSMFree.get()(hContext, pMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -258,19 +256,10 @@ unsafe extern "C" fn urUSMGetMemAllocInfo<
                     .get()(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urUSMGetMemAllocInfo
-                        .get()(
-                            hContext,
-                            pMem,
-                            propName,
-                            propSize,
-                            pPropValue,
-                            pPropSizeRet,
-                        )
-                        .0,
-                );
+                let result = NEXT
+                    .urUSMGetMemAllocInfo
+                    .get()(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -324,9 +313,10 @@ unsafe extern "C" fn urUSMContextMemcpyExp<
                 return NEXT.urUSMContextMemcpyExp.get()(hContext, pDst, pSrc, size);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urUSMContextMemcpyExp.get()(hContext, pDst, pSrc, size).0,
-                );
+                let result = NEXT
+                    .urUSMContextMemcpyExp
+                    .get()(hContext, pDst, pSrc, size);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -358,7 +348,8 @@ unsafe extern "C" fn urUSMImportExp<const EXPLAINS: bool, const ONLY_PARAMETERS:
                 return NEXT.urUSMImportExp.get()(hContext, pMem, size);
             }
             if call.proceeds() {
-                call.returned(NEXT.urUSMImportExp.get()(hContext, pMem, size).0);
+                let result = NEXT.urUSMImportExp.get()(hContext, pMem, size);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -388,7 +379,8 @@ unsafe extern "C" fn urUSMReleaseExp<const EXPLAINS: bool, const ONLY_PARAMETERS
                 return NEXT.urUSMReleaseExp.get()(hContext, pMem);
             }
             if call.proceeds() {
-                call.returned(NEXT.urUSMReleaseExp.get()(hContext, pMem).0);
+                let result = NEXT.urUSMReleaseExp.get()(hContext, pMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -437,12 +429,10 @@ unsafe extern "C" fn urUSMHostAllocRegisterExp<
                     .get()(hContext, pHostMem, size, pProperties);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urUSMHostAllocRegisterExp
-                        .get()(hContext, pHostMem, size, pProperties)
-                        .0,
-                );
+                let result = NEXT
+                    .urUSMHostAllocRegisterExp
+                    .get()(hContext, pHostMem, size, pProperties);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -475,9 +465,8 @@ unsafe extern "C" fn urUSMHostAllocUnregisterExp<
                 return NEXT.urUSMHostAllocUnregisterExp.get()(hContext, pHostMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urUSMHostAllocUnregisterExp.get()(hContext, pHostMem).0,
-                );
+                let result = NEXT.urUSMHostAllocUnregisterExp.get()(hContext, pHostMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },

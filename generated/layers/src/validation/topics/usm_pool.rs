@@ -55,7 +55,8 @@ unsafe extern "C" fn urUSMPoolCreate<const EXPLAINS: bool, const ONLY_PARAMETERS
                 return NEXT.urUSMPoolCreate.get()(hContext, pPoolDesc, ppPool);
             }
             if call.proceeds() {
-                call.returned(NEXT.urUSMPoolCreate.get()(hContext, pPoolDesc, ppPool).0);
+                let result = NEXT.urUSMPoolCreate.get()(hContext, pPoolDesc, ppPool);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -87,7 +88,8 @@ unsafe extern "C" fn urUSMPoolRetain<const EXPLAINS: bool, const ONLY_PARAMETERS
                 return NEXT.urUSMPoolRetain.get()(pPool);
             }
             if call.proceeds() {
-                call.returned(NEXT.urUSMPoolRetain.get()(pPool).0);
+                let result = NEXT.urUSMPoolRetain.get()(pPool);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.retained(pPool.addr(), &kinds::ur_usm_pool_handle_t);
@@ -119,7 +121,8 @@ unsafe extern "C" fn urUSMPoolRelease<const EXPLAINS: bool, const ONLY_PARAMETER
                 return NEXT.urUSMPoolRelease.get()(pPool);
             }
             if call.proceeds() {
-                call.returned(NEXT.urUSMPoolRelease.get()(pPool).0);
+                let result = NEXT.urUSMPoolRelease.get()(pPool);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -179,12 +182,10 @@ unsafe extern "C" fn urUSMPoolGetInfo<const EXPLAINS: bool, const ONLY_PARAMETER
                     .get()(hPool, propName, propSize, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urUSMPoolGetInfo
-                        .get()(hPool, propName, propSize, pPropValue, pPropSizeRet)
-                        .0,
-                );
+                let result = NEXT
+                    .urUSMPoolGetInfo
+                    .get()(hPool, propName, propSize, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -237,9 +238,10 @@ unsafe extern "C" fn urUSMPoolCreateExp<
                     .get()(hContext, hDevice, pPoolDesc, pPool);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urUSMPoolCreateExp.get()(hContext, hDevice, pPoolDesc, pPool).0,
-                );
+                let result = NEXT
+                    .urUSMPoolCreateExp
+                    .get()(hContext, hDevice, pPoolDesc, pPool);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(pPool, &kinds::ur_usm_pool_handle_t).keeps(hContext.addr());
@@ -281,9 +283,8 @@ unsafe extern "C" fn urUSMPoolDestroyExp<
                 return NEXT.urUSMPoolDestroyExp.get()(hContext, hDevice, hPool);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urUSMPoolDestroyExp.get()(hContext, hDevice, hPool).0,
-                );
+                let result = NEXT.urUSMPoolDestroyExp.get()(hContext, hDevice, hPool);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -325,12 +326,10 @@ unsafe extern "C" fn urUSMPoolGetDefaultDevicePoolExp<
                     .get()(hContext, hDevice, pPool);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urUSMPoolGetDefaultDevicePoolExp
-                        .get()(hContext, hDevice, pPool)
-                        .0,
-                );
+                let result = NEXT
+                    .urUSMPoolGetDefaultDevicePoolExp
+                    .get()(hContext, hDevice, pPool);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.permanent(pPool, 1, &kinds::ur_usm_pool_handle_t);
@@ -370,9 +369,10 @@ unsafe extern "C" fn urUSMPoolGetDevicePoolExp<
                 return NEXT.urUSMPoolGetDevicePoolExp.get()(hContext, hDevice, pPool);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urUSMPoolGetDevicePoolExp.get()(hContext, hDevice, pPool).0,
-                );
+                let result = NEXT
+                    .urUSMPoolGetDevicePoolExp
+                    .get()(hContext, hDevice, pPool);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.lent(pPool, 1, &kinds::ur_usm_pool_handle_t, hContext.addr());
@@ -412,9 +412,10 @@ unsafe extern "C" fn urUSMPoolSetDevicePoolExp<
                 return NEXT.urUSMPoolSetDevicePoolExp.get()(hContext, hDevice, hPool);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urUSMPoolSetDevicePoolExp.get()(hContext, hDevice, hPool).0,
-                );
+                let result = NEXT
+                    .urUSMPoolSetDevicePoolExp
+                    .get()(hContext, hDevice, hPool);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -463,12 +464,10 @@ unsafe extern "C" fn urUSMPoolGetInfoExp<
                     .get()(hPool, propName, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urUSMPoolGetInfoExp
-                        .get()(hPool, propName, pPropValue, pPropSizeRet)
-                        .0,
-                );
+                let result = NEXT
+                    .urUSMPoolGetInfoExp
+                    .get()(hPool, propName, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -527,12 +526,10 @@ unsafe extern "C" fn urUSMPoolSetInfoExp<
                     .get()(hPool, propName, pPropValue, propSize);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urUSMPoolSetInfoExp
-                        .get()(hPool, propName, pPropValue, propSize)
-                        .0,
-                );
+                let result = NEXT
+                    .urUSMPoolSetInfoExp
+                    .get()(hPool, propName, pPropValue, propSize);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -572,12 +569,10 @@ unsafe extern "C" fn urUSMPoolTrimToExp<
                     .get()(hContext, hDevice, hPool, minBytesToKeep);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urUSMPoolTrimToExp
-                        .get()(hContext, hDevice, hPool, minBytesToKeep)
-                        .0,
-                );
+                let result = NEXT
+                    .urUSMPoolTrimToExp
+                    .get()(hContext, hDevice, hPool, minBytesToKeep);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -669,21 +664,19 @@ unsafe extern "C" fn urEnqueueUSMDeviceAllocExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueUSMDeviceAllocExp
-                        .get()(
-                            hQueue,
-                            pPool,
-                            size,
-                            pProperties,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            ppMem,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueUSMDeviceAllocExp
+                    .get()(
+                    hQueue,
+                    pPool,
+                    size,
+                    pProperties,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    ppMem,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.allocated(ppMem, int(size).to_len());
@@ -779,21 +772,19 @@ unsafe extern "C" fn urEnqueueUSMSharedAllocExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueUSMSharedAllocExp
-                        .get()(
-                            hQueue,
-                            pPool,
-                            size,
-                            pProperties,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            ppMem,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueUSMSharedAllocExp
+                    .get()(
+                    hQueue,
+                    pPool,
+                    size,
+                    pProperties,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    ppMem,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.allocated(ppMem, int(size).to_len());
@@ -889,21 +880,19 @@ unsafe extern "C" fn urEnqueueUSMHostAllocExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueUSMHostAllocExp
-                        .get()(
-                            hQueue,
-                            pPool,
-                            size,
-                            pProperties,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            ppMem,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueUSMHostAllocExp
+                    .get()(
+                    hQueue,
+                    pPool,
+                    size,
+                    pProperties,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    ppMem,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.allocated(ppMem, int(size).to_len());
@@ -982,19 +971,17 @@ unsafe extern "C" fn urEnqueueUSMFreeExp<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urEnqueueUSMFreeExp
-                        .get()(
-                            hQueue,
-                            pPool,
-                            pMem,
-                            numEventsInWaitList,
-                            phEventWaitList,
-                            phEvent,
-                        )
-                        .0,
+                let result = NEXT
+                    .urEnqueueUSMFreeExp
+                    .get()(
+                    hQueue,
+                    pPool,
+                    pMem,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);

@@ -91,20 +91,18 @@ unsafe extern "C" fn urVirtualMemGranularityGetInfo<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urVirtualMemGranularityGetInfo
-                        .get()(
-                            hContext,
-                            hDevice,
-                            allocationSize,
-                            propName,
-                            propSize,
-                            pPropValue,
-                            pPropSizeRet,
-                        )
-                        .0,
+                let result = NEXT
+                    .urVirtualMemGranularityGetInfo
+                    .get()(
+                    hContext,
+                    hDevice,
+                    allocationSize,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -141,9 +139,10 @@ unsafe extern "C" fn urVirtualMemReserve<
                 return NEXT.urVirtualMemReserve.get()(hContext, pStart, size, ppStart);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urVirtualMemReserve.get()(hContext, pStart, size, ppStart).0,
-                );
+                let result = NEXT
+                    .urVirtualMemReserve
+                    .get()(hContext, pStart, size, ppStart);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.allocated(ppStart, int(size).to_len());
@@ -178,7 +177,8 @@ unsafe extern "C" fn urVirtualMemFree<const EXPLAINS: bool, const ONLY_PARAMETER
                 return NEXT.urVirtualMemFree.get()(hContext, pStart, size);
             }
             if call.proceeds() {
-                call.returned(NEXT.urVirtualMemFree.get()(hContext, pStart, size).0);
+                let result = NEXT.urVirtualMemFree.get()(hContext, pStart, size);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -212,7 +212,7 @@ unsafe extern "C" fn urVirtualMemMap<const EXPLAINS: bool, const ONLY_PARAMETERS
                 hPhysicalMem.addr(),
                 &kinds::ur_physical_mem_handle_t,
             );
-            call.flags("flags", flags.0, UR_VIRTUAL_MEM_ACCESS_FLAGS_MASK);
+            call.flags("flags", flags.0 as u64, 0xfffffff8);
             call.address("pStart", pStart.addr());
             call.extent("pStart", pStart.addr(), || Some(int(size)));
             if call.is_suspect() {
@@ -227,12 +227,10 @@ unsafe extern "C" fn urVirtualMemMap<const EXPLAINS: bool, const ONLY_PARAMETERS
                     .get()(hContext, pStart, size, hPhysicalMem, offset, flags);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urVirtualMemMap
-                        .get()(hContext, pStart, size, hPhysicalMem, offset, flags)
-                        .0,
-                );
+                let result = NEXT
+                    .urVirtualMemMap
+                    .get()(hContext, pStart, size, hPhysicalMem, offset, flags);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -263,7 +261,8 @@ unsafe extern "C" fn urVirtualMemUnmap<
                 return NEXT.urVirtualMemUnmap.get()(hContext, pStart, size);
             }
             if call.proceeds() {
-                call.returned(NEXT.urVirtualMemUnmap.get()(hContext, pStart, size).0);
+                let result = NEXT.urVirtualMemUnmap.get()(hContext, pStart, size);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -290,7 +289,7 @@ unsafe extern "C" fn urVirtualMemSetAccess<
                 .call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemSetAccess");
             call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
             call.pointer("pStart", pStart.is_null());
-            call.flags("flags", flags.0, UR_VIRTUAL_MEM_ACCESS_FLAGS_MASK);
+            call.flags("flags", flags.0 as u64, 0xfffffff8);
             call.address("pStart", pStart.addr());
             call.extent("pStart", pStart.addr(), || Some(int(size)));
             if call.is_suspect() {
@@ -303,9 +302,10 @@ unsafe extern "C" fn urVirtualMemSetAccess<
                 return NEXT.urVirtualMemSetAccess.get()(hContext, pStart, size, flags);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.urVirtualMemSetAccess.get()(hContext, pStart, size, flags).0,
-                );
+                let result = NEXT
+                    .urVirtualMemSetAccess
+                    .get()(hContext, pStart, size, flags);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -372,20 +372,18 @@ unsafe extern "C" fn urVirtualMemGetInfo<
                 );
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urVirtualMemGetInfo
-                        .get()(
-                            hContext,
-                            pStart,
-                            size,
-                            propName,
-                            propSize,
-                            pPropValue,
-                            pPropSizeRet,
-                        )
-                        .0,
+                let result = NEXT
+                    .urVirtualMemGetInfo
+                    .get()(
+                    hContext,
+                    pStart,
+                    size,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
                 );
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             ur_result_t(call.result())
         },
@@ -432,12 +430,10 @@ unsafe extern "C" fn urPhysicalMemCreate<
                     .get()(hContext, hDevice, size, pProperties, phPhysicalMem);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urPhysicalMemCreate
-                        .get()(hContext, hDevice, size, pProperties, phPhysicalMem)
-                        .0,
-                );
+                let result = NEXT
+                    .urPhysicalMemCreate
+                    .get()(hContext, hDevice, size, pProperties, phPhysicalMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -475,7 +471,8 @@ unsafe extern "C" fn urPhysicalMemRetain<
                 return NEXT.urPhysicalMemRetain.get()(hPhysicalMem);
             }
             if call.proceeds() {
-                call.returned(NEXT.urPhysicalMemRetain.get()(hPhysicalMem).0);
+                let result = NEXT.urPhysicalMemRetain.get()(hPhysicalMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.retained(hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
@@ -516,7 +513,8 @@ unsafe extern "C" fn urPhysicalMemRelease<
                 return NEXT.urPhysicalMemRelease.get()(hPhysicalMem);
             }
             if call.proceeds() {
-                call.returned(NEXT.urPhysicalMemRelease.get()(hPhysicalMem).0);
+                let result = NEXT.urPhysicalMemRelease.get()(hPhysicalMem);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -583,18 +581,10 @@ unsafe extern "C" fn urPhysicalMemGetInfo<
                     .get()(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT
-                        .urPhysicalMemGetInfo
-                        .get()(
-                            hPhysicalMem,
-                            propName,
-                            propSize,
-                            pPropValue,
-                            pPropSizeRet,
-                        )
-                        .0,
-                );
+                let result = NEXT
+                    .urPhysicalMemGetInfo
+                    .get()(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet);
+                call.returned(result.0, result == ur_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome

@@ -36,7 +36,7 @@ unsafe extern "C" fn kvBackendGet(
             let block = block![capacity, phBackends, pCount];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.kvBackendGet.get()(capacity, phBackends, pCount);
-            call.leave(Some(result.0));
+            call.leave(&result, result == kv_result_t::SUCCESS);
             result
         },
     )
@@ -65,7 +65,7 @@ unsafe extern "C" fn kvBackendGetInfo(
             let result = NEXT
                 .kvBackendGetInfo
                 .get()(hBackend, info, size, pAnswer, pSize);
-            call.leave(Some(result.0));
+            call.leave(&result, result == kv_result_t::SUCCESS);
             result
         },
     )
@@ -90,7 +90,7 @@ unsafe extern "C" fn kvBackendGetLastError(
             let block = block![hBackend, ppMessage, pCode];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.kvBackendGetLastError.get()(hBackend, ppMessage, pCode);
-            call.leave(Some(result.0));
+            call.leave(&result, result == kv_result_t::SUCCESS);
             result
         },
     )

@@ -45,7 +45,7 @@ unsafe extern "C" fn kvStoreCreate(
             let block = block![hBackend, pDesc, phStore];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.kvStoreCreate.get()(hBackend, pDesc, phStore);
-            call.leave(Some(result.0));
+            call.leave(&result, result == kv_result_t::SUCCESS);
             result
         },
     )
@@ -66,7 +66,7 @@ unsafe extern "C" fn kvStoreRetain(mut hStore: kv_store_handle_t) -> kv_result_t
             let block = block![hStore];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.kvStoreRetain.get()(hStore);
-            call.leave(Some(result.0));
+            call.leave(&result, result == kv_result_t::SUCCESS);
             result
         },
     )
@@ -87,7 +87,7 @@ unsafe extern "C" fn kvStoreRelease(mut hStore: kv_store_handle_t) -> kv_result_
             let block = block![hStore];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.kvStoreRelease.get()(hStore);
-            call.leave(Some(result.0));
+            call.leave(&result, result == kv_result_t::SUCCESS);
             result
         },
     )
@@ -114,7 +114,7 @@ unsafe extern "C" fn kvStoreGetInfo(
             let block = block![hStore, info, size, pAnswer, pSize];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.kvStoreGetInfo.get()(hStore, info, size, pAnswer, pSize);
-            call.leave(Some(result.0));
+            call.leave(&result, result == kv_result_t::SUCCESS);
             result
         },
     )
@@ -140,7 +140,7 @@ unsafe extern "C" fn kvStorePut(
             let block = block![hStore, pKey, size, pValue];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.kvStorePut.get()(hStore, pKey, size, pValue);
-            call.leave(Some(result.0));
+            call.leave(&result, result == kv_result_t::SUCCESS);
             result
         },
     )
@@ -167,7 +167,7 @@ unsafe extern "C" fn kvStoreGet(
             let block = block![hStore, pKey, capacity, pValue, pSize];
             let call = TRACER.enter(&FUNCTION, &block);
             let result = NEXT.kvStoreGet.get()(hStore, pKey, capacity, pValue, pSize);
-            call.leave(Some(result.0));
+            call.leave(&result, result == kv_result_t::SUCCESS);
             result
         },
     )

@@ -10,7 +10,7 @@ pub fn kv_store_desc_t<const EXPLAINS: bool>(
     it: &kv_store_desc_t,
 ) {
     unsafe {
-        call.flags("flags", it.flags.0, KV_STORE_FLAGS_MASK);
+        call.flags("flags", it.flags.0 as u64, 0xfffffffe);
     }
 }
 

@@ -47,7 +47,7 @@ pub unsafe extern "C" fn kvBackendGetInfo(
     if call.is_default() {
         let known = 0;
         let needed = answer(
-            Shape::Enum(&Tables::kv_backend_info_t).answer(info.0),
+            Shape::Enum(&Tables::kv_backend_info_t).answer(info.0 as u32),
             known,
             pAnswer,
             int(size).to_len(),

@@ -74,7 +74,7 @@ pub unsafe extern "C" fn kvStoreGetInfo(
             0
         };
         let needed = answer(
-            Shape::Enum(&Tables::kv_store_info_t).answer(info.0),
+            Shape::Enum(&Tables::kv_store_info_t).answer(info.0 as u32),
             known,
             pAnswer,
             int(size).to_len(),

@@ -2,38 +2,42 @@
 
 use super::*;
 
-pub static kv_backend_info_t: Enumeration = Enumeration {
-    names: sys::kv_backend_info_t::names(),
-    answers: &[(0, List(&Char)), (1, Bool)],
-};
+pub static kv_backend_info_t: Enumeration = Enumeration::new(
+    sys::kv_backend_info_t::names(),
+    &[(0, List(&Char)), (1, Bool)],
+);
 
-described!(kv_backend_info_t, Enum);
+described!(kv_backend_info_t, Enum(kv_backend_info_t));
 
 pub static kvBackendGet: Record = Record::function(
-    "kvBackendGet",
-    &[
-        Field::new("capacity", Unsigned(4)),
-        Field::new("phBackends", Address).items(Length::In(0)).output().total_in(2),
-        Field::new("pCount", Unsigned(4)).output(),
-    ],
-);
-
+        "kvBackendGet",
+        &[
+            Field::new("capacity", Unsigned(4)),
+            Field::new("phBackends", Address).items(Length::In(0)).output().total_in(2),
+            Field::new("pCount", Unsigned(4)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static kvBackendGetInfo: Record = Record::function(
-    "kvBackendGetInfo",
-    &[
-        Field::new("hBackend", Address),
-        Field::new("info", Enum(&kv_backend_info_t)),
-        Field::new("size", Unsigned(8)),
-        Field::new("pAnswer", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pSize", Unsigned(8)).output(),
-    ],
-);
-
+        "kvBackendGetInfo",
+        &[
+            Field::new("hBackend", Address),
+            Field::new("info", Enum(&kv_backend_info_t)),
+            Field::new("size", Unsigned(8)),
+            Field::new("pAnswer", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pSize", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static kvBackendGetLastError: Record = Record::function(
-    "kvBackendGetLastError",
-    &[
-        Field::new("hBackend", Address),
-        Field::new("ppMessage", Text).output(),
-        Field::new("pCode", Signed(4)).output(),
-    ],
-);
+        "kvBackendGetLastError",
+        &[
+            Field::new("hBackend", Address),
+            Field::new("ppMessage", Text).output(),
+            Field::new("pCode", Signed(4)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

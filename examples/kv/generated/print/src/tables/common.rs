@@ -2,16 +2,13 @@
 
 use super::*;
 
-pub static kv_result_t: Enumeration = Enumeration {
-    names: sys::kv_result_t::names(),
-    answers: &[],
-};
+pub static kv_result_t: Enumeration = Enumeration::new(sys::kv_result_t::names(), &[]);
 
-described!(kv_result_t, Enum);
+described!(kv_result_t, Enum(kv_result_t));
 
-pub static kv_function_t: Enumeration = Enumeration {
-    names: sys::kv_function_t::names(),
-    answers: &[],
-};
+pub static kv_function_t: Enumeration = Enumeration::new(
+    sys::kv_function_t::names(),
+    &[],
+);
 
-described!(kv_function_t, Enum);
+described!(kv_function_t, Enum(kv_function_t));

@@ -2,19 +2,19 @@
 
 use super::*;
 
-pub static kv_store_info_t: Enumeration = Enumeration {
-    names: sys::kv_store_info_t::names(),
-    answers: &[(0, Unsigned(8)), (1, Unsigned(4))],
-};
+pub static kv_store_info_t: Enumeration = Enumeration::new(
+    sys::kv_store_info_t::names(),
+    &[(0, Unsigned(8)), (1, Unsigned(4))],
+);
 
-described!(kv_store_info_t, Enum);
+described!(kv_store_info_t, Enum(kv_store_info_t));
 
-pub static kv_store_flags_t: Enumeration = Enumeration {
-    names: sys::kv_store_flags_t::names(),
-    answers: &[],
-};
+pub static kv_store_flags_t: Enumeration = Enumeration::new(
+    sys::kv_store_flags_t::names(),
+    &[],
+);
 
-described!(kv_store_flags_t, Flags);
+described!(kv_store_flags_t, Flags(kv_store_flags_t));
 
 pub static kv_store_desc_t: Record = Record::of::<
     sys::kv_store_desc_t,
@@ -26,55 +26,59 @@ pub static kv_store_desc_t: Record = Record::of::<
     ],
 );
 
-described!(kv_store_desc_t, Struct);
+described!(kv_store_desc_t, Struct(kv_store_desc_t));
 
 pub static kvStoreCreate: Record = Record::function(
-    "kvStoreCreate",
-    &[
-        Field::new("hBackend", Address),
-        Field::new("pDesc", Pointer(&Struct(&kv_store_desc_t))),
-        Field::new("phStore", Address).output(),
-    ],
-);
-
+        "kvStoreCreate",
+        &[
+            Field::new("hBackend", Address),
+            Field::new("pDesc", Pointer(&Struct(&kv_store_desc_t))),
+            Field::new("phStore", Address).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static kvStoreRetain: Record = Record::function(
-    "kvStoreRetain",
-    &[Field::new("hStore", Address)],
-);
-
+        "kvStoreRetain",
+        &[Field::new("hStore", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static kvStoreRelease: Record = Record::function(
-    "kvStoreRelease",
-    &[Field::new("hStore", Address)],
-);
-
+        "kvStoreRelease",
+        &[Field::new("hStore", Address)],
+    )
+    .returning(&RETURNED_CODE);
 pub static kvStoreGetInfo: Record = Record::function(
-    "kvStoreGetInfo",
-    &[
-        Field::new("hStore", Address),
-        Field::new("info", Enum(&kv_store_info_t)),
-        Field::new("size", Unsigned(8)),
-        Field::new("pAnswer", Address).answers(1, Length::In(2)).output().total_in(4),
-        Field::new("pSize", Unsigned(8)).output(),
-    ],
-);
-
+        "kvStoreGetInfo",
+        &[
+            Field::new("hStore", Address),
+            Field::new("info", Enum(&kv_store_info_t)),
+            Field::new("size", Unsigned(8)),
+            Field::new("pAnswer", Address)
+                .answers(1, Length::In(2))
+                .output()
+                .total_in(4),
+            Field::new("pSize", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static kvStorePut: Record = Record::function(
-    "kvStorePut",
-    &[
-        Field::new("hStore", Address),
-        Field::new("pKey", Text),
-        Field::new("size", Unsigned(8)),
-        Field::new("pValue", Address),
-    ],
-);
-
+        "kvStorePut",
+        &[
+            Field::new("hStore", Address),
+            Field::new("pKey", Text),
+            Field::new("size", Unsigned(8)),
+            Field::new("pValue", Address),
+        ],
+    )
+    .returning(&RETURNED_CODE);
 pub static kvStoreGet: Record = Record::function(
-    "kvStoreGet",
-    &[
-        Field::new("hStore", Address),
-        Field::new("pKey", Text),
-        Field::new("capacity", Unsigned(8)),
-        Field::new("pValue", Unsigned(1)).items(Length::In(2)).output().total_in(4),
-        Field::new("pSize", Unsigned(8)).output(),
-    ],
-);
+        "kvStoreGet",
+        &[
+            Field::new("hStore", Address),
+            Field::new("pKey", Text),
+            Field::new("capacity", Unsigned(8)),
+            Field::new("pValue", Unsigned(1)).items(Length::In(2)).output().total_in(4),
+            Field::new("pSize", Unsigned(8)).output(),
+        ],
+    )
+    .returning(&RETURNED_CODE);

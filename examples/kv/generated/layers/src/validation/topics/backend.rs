@@ -34,7 +34,8 @@ unsafe extern "C" fn kvBackendGet<const EXPLAINS: bool, const ONLY_PARAMETERS: b
                 return NEXT.kvBackendGet.get()(capacity, phBackends, pCount);
             }
             if call.proceeds() {
-                call.returned(NEXT.kvBackendGet.get()(capacity, phBackends, pCount).0);
+                let result = NEXT.kvBackendGet.get()(capacity, phBackends, pCount);
+                call.returned(result.0, result == kv_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome
@@ -77,9 +78,10 @@ unsafe extern "C" fn kvBackendGetInfo<const EXPLAINS: bool, const ONLY_PARAMETER
                 return NEXT.kvBackendGetInfo.get()(hBackend, info, size, pAnswer, pSize);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.kvBackendGetInfo.get()(hBackend, info, size, pAnswer, pSize).0,
-                );
+                let result = NEXT
+                    .kvBackendGetInfo
+                    .get()(hBackend, info, size, pAnswer, pSize);
+                call.returned(result.0, result == kv_result_t::SUCCESS);
             }
             kv_result_t(call.result())
         },

@@ -37,7 +37,8 @@ unsafe extern "C" fn kvStoreCreate<const EXPLAINS: bool, const ONLY_PARAMETERS: 
                 return NEXT.kvStoreCreate.get()(hBackend, pDesc, phStore);
             }
             if call.proceeds() {
-                call.returned(NEXT.kvStoreCreate.get()(hBackend, pDesc, phStore).0);
+                let result = NEXT.kvStoreCreate.get()(hBackend, pDesc, phStore);
+                call.returned(result.0, result == kv_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.made(phStore, &kinds::kv_store_handle_t).keeps(hBackend.addr());
@@ -66,7 +67,8 @@ unsafe extern "C" fn kvStoreRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: 
                 return NEXT.kvStoreRetain.get()(hStore);
             }
             if call.proceeds() {
-                call.returned(NEXT.kvStoreRetain.get()(hStore).0);
+                let result = NEXT.kvStoreRetain.get()(hStore);
+                call.returned(result.0, result == kv_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.retained(hStore.addr(), &kinds::kv_store_handle_t);
@@ -97,7 +99,8 @@ unsafe extern "C" fn kvStoreRelease<const EXPLAINS: bool, const ONLY_PARAMETERS:
                 return NEXT.kvStoreRelease.get()(hStore);
             }
             if call.proceeds() {
-                call.returned(NEXT.kvStoreRelease.get()(hStore).0);
+                let result = NEXT.kvStoreRelease.get()(hStore);
+                call.returned(result.0, result == kv_result_t::SUCCESS);
             }
             if let Some(outcome) = call.outcome() {
                 outcome.settle(taken);
@@ -135,9 +138,10 @@ unsafe extern "C" fn kvStoreGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS:
                 return NEXT.kvStoreGetInfo.get()(hStore, info, size, pAnswer, pSize);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.kvStoreGetInfo.get()(hStore, info, size, pAnswer, pSize).0,
-                );
+                let result = NEXT
+                    .kvStoreGetInfo
+                    .get()(hStore, info, size, pAnswer, pSize);
+                call.returned(result.0, result == kv_result_t::SUCCESS);
             }
             kv_result_t(call.result())
         },
@@ -172,7 +176,8 @@ unsafe extern "C" fn kvStorePut<const EXPLAINS: bool, const ONLY_PARAMETERS: boo
                 return NEXT.kvStorePut.get()(hStore, pKey, size, pValue);
             }
             if call.proceeds() {
-                call.returned(NEXT.kvStorePut.get()(hStore, pKey, size, pValue).0);
+                let result = NEXT.kvStorePut.get()(hStore, pKey, size, pValue);
+                call.returned(result.0, result == kv_result_t::SUCCESS);
             }
             kv_result_t(call.result())
         },
@@ -206,9 +211,10 @@ unsafe extern "C" fn kvStoreGet<const EXPLAINS: bool, const ONLY_PARAMETERS: boo
                 return NEXT.kvStoreGet.get()(hStore, pKey, capacity, pValue, pSize);
             }
             if call.proceeds() {
-                call.returned(
-                    NEXT.kvStoreGet.get()(hStore, pKey, capacity, pValue, pSize).0,
-                );
+                let result = NEXT
+                    .kvStoreGet
+                    .get()(hStore, pKey, capacity, pValue, pSize);
+                call.returned(result.0, result == kv_result_t::SUCCESS);
             }
             kv_result_t(call.result())
         },

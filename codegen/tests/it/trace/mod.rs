@@ -1,0 +1,6 @@
+//! `tenon trace`, on the library in `tests/traced` and on real ones.
+
+mod calls;
+mod command;
+mod fixture;
+mod validation;
