@@ -21,7 +21,7 @@ enums:
       DEVICES: { value: 0x1163, type: list device, doc: The devices that it is for. }
       SOURCE: { value: 0x1164, type: string, doc: "Its source as one text, which may be empty if it was made from something else." }
       BINARY_SIZES: { value: 0x1165, type: list usize, doc: The bytes of its binary for each device. }
-      BINARIES: { value: 0x1166, type: list address, doc: "Its binaries. The caller puts an address for each device where the answer goes, and the binary is written to each that is not null." }
+      BINARIES: { value: 0x1166, type: list mut u8, doc: "Its binaries. The caller puts an address for each device where the answer goes, and each binary is written there." }
       NUM_KERNELS: { value: 0x1167, type: usize, doc: "How many kernels it has, once it is built." }
       KERNEL_NAMES: { value: 0x1168, type: string, doc: "Their names, with semicolons between." }
       IL: { value: 0x1169, type: list u8, doc: "The intermediate language that it was made from, if any." }

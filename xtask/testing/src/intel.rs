@@ -8,6 +8,8 @@ use std::process::Command;
 pub fn oneapi_python(release: &str) -> Command {
     let mut python = Command::new(oneapi(release).join("bin/python"));
     python.env("OCL_ICD_FILENAMES", oneapi(release).join("lib/libintelocl.so"));
+    // A folder that is not there, so that the system's drivers, such as PoCL, add no devices.
+    python.env("OCL_ICD_VENDORS", oneapi(release).join("no-vendors"));
     python
 }
 
