@@ -56,6 +56,13 @@ pub const NEEDS: &[Need] = &[
         install: Some(|| install_packages(&["cmake", "make", "pkg-config"])),
     },
     Need {
+        name: "pocl",
+        what: "PoCL, which is an OpenCL driver for the CPU, and clinfo",
+        oneapi: false,
+        is_met: || has_packages(&POCL_PACKAGES),
+        install: Some(|| install_packages(&POCL_PACKAGES)),
+    },
+    Need {
         name: "mdbook",
         what: "mdBook, to build the site",
         oneapi: false,
@@ -108,6 +115,8 @@ pub const NEEDS: &[Need] = &[
 pub fn has_gpu() -> bool {
     succeeds(Command::new("nvidia-smi").arg("--list-gpus"))
 }
+
+const POCL_PACKAGES: [&str; 3] = ["pocl-opencl-icd", "ocl-icd-opencl-dev", "clinfo"];
 
 pub fn has_pip() -> bool {
     succeeds(Command::new("python3").args(["-m", "pip", "--version"]))
