@@ -1,4 +1,6 @@
-//! Functions that programs know by an earlier path. Nothing in this crate calls them.
+//! Items that programs know by an earlier path. Nothing in this crate calls them.
+
+pub use crate::abi::{Change, Impact, compare, enforce};
 
 use crate::diagnostic::Diagnostics;
 use crate::model::{Api, Release};

@@ -1,7 +1,6 @@
 //! Why a run failed.
 
 use crate::diagnostic::Report;
-use crate::emit::Output;
 use std::path::PathBuf;
 use std::{fmt, io};
 
@@ -16,7 +15,7 @@ pub enum Error {
     #[error("`{}` is in the way, and Tenon did not write it: move it, or choose another folder", path.display())]
     InTheWay { path: PathBuf },
     #[error("this API has no output `{output}`")]
-    NoSuchOutput { output: Output },
+    NoSuchOutput { output: String },
     #[error("`{text}` is no file or folder, and {cause}")]
     NoSuchRevision { text: String, cause: io::Error },
     /// Another program has failed, or a project lacks what a command needs. The text is a whole message.

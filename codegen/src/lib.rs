@@ -18,10 +18,12 @@ pub mod source;
 
 mod deprecated;
 mod error;
+mod new_project;
 mod output;
 mod pipeline;
 mod plan;
 mod program;
+mod scratch;
 mod yaml_text;
 
 pub use abi::{diff, lock};
@@ -30,5 +32,5 @@ pub use emit::Output;
 pub use emit::bindings::{Language, LeftOut};
 pub use error::Error;
 #[doc(hidden)]
-pub use output::fresh::create_project;
+pub use new_project::create_project;
 pub use pipeline::{Changes, Checked, Generator};

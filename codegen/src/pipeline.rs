@@ -233,7 +233,7 @@ impl Checked {
         let rendered = emit::render_for(&self.api, runtime, self.only.as_deref());
         for &output in self.only.iter().flatten() {
             if !rendered.files.iter().any(|file| Output::of(&file.path) == Some(output)) {
-                return Err(Error::NoSuchOutput { output });
+                return Err(Error::NoSuchOutput { output: output.to_string() });
             }
         }
         Ok(rendered)

@@ -5,7 +5,7 @@
 /// The comparison of ABIs, under the path that it was first released with.
 #[doc(hidden)]
 pub mod abi {
-    pub use crate::abi::{Change, Impact, compare, enforce};
+    pub use crate::deprecated::{Change, Impact, compare, enforce};
 }
 
 mod c_names;

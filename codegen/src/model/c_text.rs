@@ -62,7 +62,8 @@ pub fn returning(api: &Api, function: &Function, declarator: &str) -> String {
     declare_exact(api, &return_type(function.return_type(api).as_ref(), &function.returned), declarator)
 }
 
-fn return_type(ty: Option<&Type>, returned: &Option<Member>) -> ExactType {
+/// What C declares a function or a callback to return.
+pub fn return_type(ty: Option<&Type>, returned: &Option<Member>) -> ExactType {
     let declared = returned.as_ref().and_then(|member| member.declared.clone());
     declared.unwrap_or_else(|| ExactType::from(&ty.map_or(CType::Void, Type::c_type)))
 }

@@ -1,35 +1,11 @@
 //! A folder that is written once, and is then its user's to edit.
 
-use super::{cannot_write, leftovers, stage};
+use super::{leftovers, stage};
+use crate::Error;
 use crate::emit::File;
-use crate::{Error, Generator};
 use std::collections::BTreeSet;
 use std::path::Path;
 use walkdir::{DirEntry, WalkDir};
-
-/// As [`create`], with all that `generate` makes of the `spec` among `files`. `manifest` is given the
-/// folders of the packages, and returns the workspace's `Cargo.toml`.
-pub fn create_project(
-    folder: &Path,
-    mut files: Vec<File>,
-    manifest: impl FnOnce(&[&Path]) -> String,
-) -> Result<(), Error> {
-    let scratch = super::scratch()?;
-    create(scratch.path(), files.clone())?;
-    // Its members are not known yet, but what is generated depends on there being a workspace.
-    let workspace = scratch.path().join("Cargo.toml");
-    std::fs::write(&workspace, "[workspace]").map_err(cannot_write(&workspace))?;
-    let checked = Generator::new(scratch.path().join("spec")).check()?;
-    for path in checked.write(scratch.path().join("generated"))?.written {
-        let text = std::fs::read_to_string(&path).map_err(cannot_write(&path))?;
-        files.push(File { path: path.strip_prefix(scratch.path()).unwrap_or(&path).to_owned(), text });
-    }
-    let manifests = files.iter().filter(|file| file.path.ends_with("Cargo.toml"));
-    let mut packages: Vec<_> = manifests.filter_map(|file| file.path.parent()).collect();
-    packages.sort();
-    files.push(File { path: "Cargo.toml".into(), text: manifest(&packages) });
-    create(folder, files)
-}
 
 /// Writes all of `files` below `folder` or none. Nothing may be there already but hidden files, such as `.git`,
 /// and what an interrupted attempt has left.

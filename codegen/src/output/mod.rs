@@ -121,11 +121,6 @@ pub fn write_file(file: File) -> Result<(), Error> {
     stage::commit(&[], &[file], &[])
 }
 
-/// A folder that goes when it is dropped.
-pub fn scratch() -> Result<tempfile::TempDir, Error> {
-    tempfile::tempdir().map_err(cannot_write(&std::env::temp_dir()))
-}
-
 fn stays_inside(path: &Path) -> bool {
     path.components().all(|part| matches!(part, Component::Normal(_)))
 }
@@ -165,6 +160,6 @@ fn text_at(path: &Path) -> Result<Option<String>, Error> {
     }
 }
 
-fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> Error {
+pub fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |cause| Error::Write { path: path.to_owned(), cause }
 }

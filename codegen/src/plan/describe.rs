@@ -1,7 +1,7 @@
 //! The spec's facts as sentences, for documentation in any language.
 
 use crate::model::{
-    Api, Direction, EnumeratorId, Expr, ExprKind, Function, Member, Operator, Ownership, Rule, Type,
+    Api, EnumeratorId, Expr, ExprKind, Freer, Function, Member, Operator, Ownership, Rule, Type,
 };
 use indexmap::IndexMap;
 
@@ -12,6 +12,10 @@ pub fn member(api: &Api, member: &Member) -> String {
     let sentences = [
         Some(member.doc.trim().to_owned()).filter(|doc| !doc.is_empty()),
         member.len.as_ref().map(|len| format!("`{}` {unit}.", written(len))),
+        member.until_zero.map(|stride| match stride {
+            1 => "It ends with a zero.".to_owned(),
+            _ => format!("It has entries of {stride} items, and ends with a zero in place of an entry."),
+        }),
         member.item_lens.as_ref().map(|lens| format!("`{lens}` has the length of each.")),
         member.extent.as_ref().map(|extent| match member.held_address(api) {
             Some(field) => format!("Its `{}` spans `{}` bytes.", field.name, written(extent)),
@@ -26,10 +30,16 @@ pub fn member(api: &Api, member: &Member) -> String {
         member.data_of.as_ref().map(|callback| format!("Passed to `{callback}`.")),
         member.tagged_by.as_ref().map(|tag| format!("`{tag}` says which member is set.")),
         member.when.map(|tag| format!("Set for `{}`.", api[tag].item.c_name)),
-        (member.owns == Ownership::New && member.dir != Direction::In)
-            .then(|| "The caller must give back what it receives.".to_owned()),
+        member.during_call.then(|| "It is called only before the function returns.".to_owned()),
+        member.destroys.as_ref().map(|data| format!("It is called once `{data}` is no longer needed.")),
+        (member.owns == Ownership::New).then(|| "The caller must give back what it receives.".to_owned()),
+        member.free_with.map(|freer| match freer {
+            Freer::Function(id) => format!("The caller frees it with `{}`.", api[id].item.c_name),
+            Freer::Libc => "The caller frees it with `free`.".to_owned(),
+        }),
         member.optional.then(|| "May be null.".to_owned()),
         member.null_on_failure.then(|| "A call that is refused sets it to null.".to_owned()),
+        member.todo.as_ref().map(|todo| format!("To do: {todo}")),
     ];
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }

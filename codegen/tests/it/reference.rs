@@ -1,4 +1,4 @@
-//! `docs/spec-language.md` is the whole reference, and what it shows is true.
+//! `docs/spec-language.md` and `docs/library-specs.md` are the whole reference, and what the first shows is true.
 
 use crate::project::Project;
 use serde_json::Value;
@@ -25,17 +25,18 @@ pub fn keys() -> BTreeSet<String> {
 }
 
 const PAGE: &str = include_str!("../../../docs/spec-language.md");
+pub const LIBRARY_PAGE: &str = include_str!("../../../docs/library-specs.md");
 
 /// The text of each fenced block whose first line is `start`.
-fn blocks(start: &str) -> impl Iterator<Item = &'static str> {
-    PAGE.split("```")
+pub fn blocks(page: &'static str, start: &str) -> impl Iterator<Item = &'static str> {
+    page.split("```")
         .skip(1)
         .step_by(2)
         .filter_map(move |block| block.strip_prefix(start)?.strip_prefix('\n'))
 }
 
 fn examples() -> impl Iterator<Item = &'static str> {
-    blocks("yaml")
+    blocks(PAGE, "yaml")
 }
 
 pub fn example_api() -> String {
@@ -80,7 +81,7 @@ fn the_examples_give_the_c_that_is_shown() {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
     let header = project.read("generated/include/gpu_api.h");
     let code = squeezed(&header);
-    let shown: Vec<_> = blocks("c").flat_map(|block| block.split_inclusive(';')).collect();
+    let shown: Vec<_> = blocks(PAGE, "c").flat_map(|block| block.split_inclusive(';')).collect();
     let names = PAGE.split('`').filter(|word| word.starts_with("gpu") || word.starts_with("GPU_"));
     let names: Vec<_> = names.filter(|word| !word.contains(['.', ' ', '*'])).collect();
     assert!(!shown.is_empty() && names.len() > 8);
@@ -92,12 +93,14 @@ fn the_examples_give_the_c_that_is_shown() {
 #[test]
 fn the_faulty_example_gives_the_report_that_is_shown() {
     let project = example_project();
-    project.write("spec/faulty.yml", blocks("yaml faulty").next().unwrap());
-    assert_eq!(project.report_text() + "\n", blocks("text").next().unwrap());
+    project.write("spec/faulty.yml", blocks(PAGE, "yaml faulty").next().unwrap());
+    assert_eq!(project.report_text() + "\n", blocks(PAGE, "text").next().unwrap());
 }
 
 #[test]
 fn every_key_is_explained() {
-    let missing: Vec<_> = keys().into_iter().filter(|key| !PAGE.contains(&format!("`{key}`"))).collect();
+    let is_explained =
+        |key: &String| [PAGE, LIBRARY_PAGE].iter().any(|page| page.contains(&format!("`{key}`")));
+    let missing: Vec<_> = keys().into_iter().filter(|key| !is_explained(key)).collect();
     assert!(missing.is_empty(), "the page lacks {missing:?}");
 }

@@ -2,7 +2,7 @@
 
 use super::git::Git;
 use super::history::Snapshot;
-use crate::{Error, output};
+use crate::{Error, scratch};
 use std::io;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
@@ -16,7 +16,7 @@ pub struct Revision {
 impl Revision {
     /// `text` is `REVISION:PATH` as Git reads it, or a revision alone, which stands for `today` as it was then.
     pub fn new(text: &str, today: &Path) -> Result<Self, Error> {
-        let folder = output::scratch()?;
+        let folder = scratch::folder()?;
         match copy(text, today, folder.path()) {
             Ok(path) => Ok(Self { path, _folder: folder }),
             Err(cause) => Err(Error::NoSuchRevision { text: text.to_owned(), cause }),

@@ -83,6 +83,8 @@ struct Declarations<'a> {
     macro_prefix: String,
     guard_prefix: String,
     has_adapters: bool,
+    /// It has what only GCC and Clang take, or only a later standard of C.
+    has_extensions: bool,
     comment: String,
     /// The headers that declare some of its types.
     foreign: BTreeSet<&'a str>,
@@ -158,6 +160,7 @@ fn api_header<'a>(api: &'a Api, namespace: &'a str) -> Header<'a, Declarations<'
         macro_prefix: api.macro_prefix(&api.prefix),
         guard_prefix: api.macro_prefix(namespace),
         has_adapters: api.library.is_none(),
+        has_extensions: api.library.is_some() || api.types.iter().any(types::is_extension),
         comment: comment.render(0),
         foreign: if includes.is_empty() { foreign_headers(api) } else { BTreeSet::new() },
         macros: first_macros.into_iter().chain(constants).collect(),

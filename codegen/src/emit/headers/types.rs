@@ -4,7 +4,9 @@ use super::initialisers::initialiser;
 use super::{deprecation, item_comment};
 use crate::emit::c::{self, Comment};
 use crate::emit::describe;
-use crate::model::{Api, CType, Enum, EnumStyle, Enumerator, TypeDef, TypeId, TypeKind, c_text, names};
+use crate::model::{
+    Api, CType, Enum, EnumStyle, Enumerator, Member, Type, TypeDef, TypeId, TypeKind, c_text, names,
+};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -82,6 +84,15 @@ pub fn forward(api: &Api, definition: &TypeDef) -> Option<String> {
         None if definition.is_record() => Some(c_text::tagged(definition)? + ";"),
         None => Some(c_text::own_struct(definition)? + ";"),
     }
+}
+
+/// Whether C99 or C++17 may lack a way to declare it.
+pub fn is_extension(definition: &TypeDef) -> bool {
+    let is_odd = |field: &Member| {
+        field.bits.is_some() || field.is_anonymous || matches!(field.ty, Type::Array { len: 0, .. })
+    };
+    let is_plain_enum = definition.as_enum().is_some_and(|enumeration| enumeration.style == EnumStyle::Enum);
+    is_plain_enum || definition.storage.size == Some(0) || definition.fields().iter().any(is_odd)
 }
 
 fn is_never_defined(record: &TypeDef) -> bool {

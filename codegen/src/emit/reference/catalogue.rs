@@ -1,7 +1,8 @@
 //! What is on which page, and what refers to what. It is gathered once, so no page looks through the whole API.
 
 use crate::model::{
-    Api, CType, Constant, Direction, Function, Item, Macro, Member, Preset, TopicId, TypeId, TypeKind, names,
+    Api, CType, Constant, Direction, Function, Item, Macro, Member, Preset, Returns, TopicId, TypeId,
+    TypeKind, Variable, names,
 };
 use std::collections::HashMap;
 
@@ -18,6 +19,7 @@ pub struct Contents<'a> {
     pub functions: Vec<&'a Function>,
     pub types: Vec<TypeId>,
     pub constants: Vec<&'a Constant>,
+    pub variables: Vec<&'a Variable>,
     pub presets: Vec<&'a Preset>,
     pub macros: Vec<&'a Macro>,
 }
@@ -40,8 +42,16 @@ impl<'a> Catalogue<'a> {
         };
         for function in &api.functions {
             catalogue.add(&function.item, &function.params).functions.push(function);
+            if let Some(Returns::Value(ty)) = &function.returns
+                && let Some(id) = innermost(&ty.c_type())
+            {
+                catalogue.referrers[id.0].outputs.push(&function.item);
+            }
         }
-        api.type_ids().for_each(|id| catalogue.add_type(id));
+        for variable in &api.variables {
+            catalogue.add(&variable.item, &[]).variables.push(variable);
+        }
+        api.type_ids().filter(|id| !api[*id].spelling.is_internal).for_each(|id| catalogue.add_type(id));
         for constant in &api.constants {
             catalogue.add(&constant.item, &[]).constants.push(constant);
         }

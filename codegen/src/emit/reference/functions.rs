@@ -2,14 +2,26 @@
 
 use super::page::{Cell, Page};
 use crate::emit::{c, describe};
-use crate::model::{Api, Direction, EnumeratorId, Function, Implementer, Member, Rule};
+use crate::model::{Api, Direction, EnumeratorId, Function, Implementer, Member, Rule, c_text};
 
 pub fn entry<'a>(page: &mut Page<'a>, function: &'a Function) {
     let api = page.api;
-    let declarator = format!("{}{}", function.item.c_name, param_list(api, &function.params));
+    let declarator =
+        format!("{}{}", function.item.c_name, param_list(api, &function.params, function.is_variadic));
     page.item(&function.item, &(c::returning(api, function, &declarator) + ";"));
     members(page, "Parameter", &function.params);
     results(page, &function.params, &function.rules, &function.errors);
+    let returned = function.returned.as_ref().map(|member| describe::member(api, member)).unwrap_or_default();
+    if !returned.is_empty() {
+        page.prose(&format!("What it returns: {returned}"));
+    }
+    page.list(
+        "These results are no failure either:",
+        function.other_successes.iter().map(|code| &api[*code].item),
+    );
+    if api.library.is_some() {
+        return;
+    }
     let implementer = match function.implemented_by {
         Implementer::Adapter => "the adapter",
         Implementer::Loader => "the loader",
@@ -24,8 +36,8 @@ pub fn entry<'a>(page: &mut Page<'a>, function: &'a Function) {
 }
 
 /// In parentheses, and one a line if there are several.
-pub fn param_list(api: &Api, params: &[Member]) -> String {
-    match c::params(api, params).as_slice() {
+pub fn param_list(api: &Api, params: &[Member], is_variadic: bool) -> String {
+    match c_text::all_params(api, params, is_variadic).as_slice() {
         [only] => format!("({only})"),
         several => format!("(\n    {})", several.join(",\n    ")),
     }
@@ -39,10 +51,13 @@ pub fn members(page: &mut Page, noun: &str, members: &[Member]) {
             Direction::Out => "Output. ",
             Direction::Inout => "Input and output. ",
         };
-        let ty = member.c_type();
+        let ty = member.exact_type();
         [
-            Cell::Code(c::ident(&member.name)),
-            Cell::Type(c::declare(api, &ty, ""), ty),
+            Cell::Code(c_text::member_name(member)),
+            Cell::Type(
+                c_text::declare_exact(api, &ty, "").split_whitespace().collect::<Vec<_>>().join(" "),
+                ty.c_type(),
+            ),
             Cell::Prose(format!("{direction}{}", describe::member(api, member))),
         ]
     };

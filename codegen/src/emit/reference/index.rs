@@ -7,7 +7,10 @@ pub fn page(catalogue: &Catalogue) -> String {
     let (mut page, api) = (Page::new(catalogue, None), catalogue.api);
     page.heading(1, &format!("{} {} reference", api.name, api.version));
     page.prose(&api.doc);
-    common_results(&mut page);
+    match &api.library {
+        Some(library) => page.prose(&format!("The library `{library}` has its functions.")),
+        None => common_results(&mut page),
+    }
     for topic in api.topic_ids() {
         let contents = catalogue.contents(topic);
         page.topic_heading(topic);
@@ -15,6 +18,7 @@ pub fn page(catalogue: &Catalogue) -> String {
         page.list("Functions:", contents.functions.iter().map(|function| &function.item));
         page.list("Types:", contents.types.iter().map(|&id| &api[id].item));
         page.list("Constants:", contents.constants.iter().map(|constant| &constant.item));
+        page.list("Variables:", contents.variables.iter().map(|variable| &variable.item));
         page.list("Presets:", contents.presets.iter().map(|preset| &preset.item));
         page.list("Macros:", contents.macros.iter().map(|definition| &definition.item));
     }

@@ -10,7 +10,7 @@ mod page;
 mod types;
 
 use super::{Job, c, describe, headers};
-use crate::model::{Api, Formula, TopicId};
+use crate::model::{Api, Formula, TopicId, c_text};
 use catalogue::Catalogue;
 use page::Page;
 use std::sync::Arc;
@@ -34,7 +34,11 @@ fn topic_page(catalogue: &Catalogue, topic: TopicId) -> String {
     page.section("Functions", &contents.functions, |page, function| functions::entry(page, function));
     page.section("Types", &contents.types, |page, &id| types::entry(page, id));
     page.section("Constants", &contents.constants, |page, constant| {
-        page.item(&constant.item, &c::define_constant(constant));
+        let value = c::constant_value(catalogue.api, constant);
+        page.item(&constant.item, &format!("#define {} {value}", constant.item.c_name));
+    });
+    page.section("Variables", &contents.variables, |page, variable| {
+        page.item(&variable.item, &format!("extern {};", c_text::variable(catalogue.api, variable)));
     });
     page.section("Presets", &contents.presets, |page, preset| {
         page.item(&preset.item, &headers::presets::define(catalogue.api, preset, ""));

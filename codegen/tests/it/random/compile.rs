@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use tenon_codegen::model::Api;
+use tenon_codegen::emit::{headers::namespaces, rust};
+use tenon_codegen::model::{Api, CType, Layout, Layouts, Type, c_text};
 
 pub struct Workspace {
     root: PathBuf,
@@ -42,8 +43,44 @@ impl Workspace {
         self.failures.extend(crate::cpp::compile("c++", &generated, &source).err());
         let packages = entries(&generated).into_iter().filter(|part| part.join("Cargo.toml").exists());
         self.packages.extend(packages.map(|part| part.display().to_string()));
-        self.add_user(seed, api, "adapter", "pub struct Mine;\npart::export!(Mine {});");
-        self.add_user(seed, api, "dispatch", "part::export!();");
+        self.hold_layouts(seed, api);
+        if api.library.is_none() {
+            self.add_user(seed, api, "adapter", "pub struct Mine;\npart::export!(Mine {});");
+            self.add_user(seed, api, "dispatch", "part::export!();");
+        }
+    }
+
+    /// Has both compilers check the size and the alignment that the model gives each type.
+    fn hold_layouts(&mut self, seed: u64, api: &Api) {
+        let (layouts, mut in_rust) = (Layouts::new(api), String::new());
+        let mut in_c: String =
+            namespaces(api).iter().map(|name| format!("#include <{name}_api.h>\n")).collect();
+        for id in api.type_ids() {
+            let definition = api.definition(&Type::Named(id)).unwrap_or(&api[id]);
+            if definition.spelling.is_internal
+                || definition.storage.is_opaque && definition.storage.size.is_none()
+            {
+                continue;
+            }
+            let Layout { size, align } = layouts.of(&CType::Named(id));
+            let (name, spelt) =
+                (rust::ident(&api[id].item.c_name), c_text::declare(api, &CType::Named(id), ""));
+            in_c += &format!(
+                "_Static_assert(sizeof({spelt}) == {size} && _Alignof({spelt}) == {align}, \"{name}\");\n"
+            );
+            in_rust += &format!(
+                "const _: () = assert!(size_of::<part::{name}>() == {size} && align_of::<part::{name}>() == {align});\n"
+            );
+        }
+        let source = self.folder(seed).join("layouts.c");
+        fs::write(&source, in_c).unwrap();
+        self.run(
+            Command::new("cc")
+                .args(["-fsyntax-only", "-w", "-I"])
+                .arg(self.folder(seed).join("generated/include"))
+                .arg(source),
+        );
+        self.add_user(seed, api, "sys", &in_rust);
     }
 
     /// Twice over, and with each initialiser in use.

@@ -14,7 +14,8 @@ pub type Known = (String, Vec<(String, String)>);
 pub struct Author<'a> {
     pub rng: Rng,
     pub words: Words<'a>,
-    prefix: String,
+    pub prefix: String,
+    pub has_library: bool,
     classes: Vec<String>,
     /// Written before the names of the current file, if it has a namespace of its own.
     qualifier: String,
@@ -39,6 +40,7 @@ impl<'a> Author<'a> {
             rng: Rng::with_seed(seed),
             words: Words::new(seed, hostile),
             prefix: format!("zq{}{seed}", if seed % 4 == 3 { "_x" } else { "" }),
+            has_library: seed % 5 >= 3,
             classes: Vec::new(),
             qualifier: String::new(),
             constants: Vec::new(),
@@ -66,7 +68,10 @@ impl<'a> Author<'a> {
     /// Files with about `size` items of each kind.
     pub fn spec(&mut self, size: usize) -> Vec<(String, Value)> {
         self.classes = (0..size.div_ceil(2)).map(|_| self.words.name(pascal)).collect();
-        let mut files = vec![("api".to_owned(), self.api()), ("0_base".to_owned(), base())];
+        let (mut api, mut base) = (self.api(), base());
+        self.add_api_keys(&mut api);
+        self.add_to_base(&mut base);
+        let mut files = vec![("api".to_owned(), api), ("0_base".to_owned(), base)];
         for index in 0..size.div_ceil(4) {
             let namespace = (index % 3 == 2).then(|| format!("{}n{}", self.prefix, index / 3));
             let name = format!("{}{}", self.words.name(snake), if self.one_in(4) { " é" } else { "" });
@@ -103,7 +108,7 @@ impl<'a> Author<'a> {
         type Make<'a> = fn(&mut Author<'a>) -> (String, Value);
         self.qualifier = namespace.as_ref().map(|namespace| format!("{namespace}.")).unwrap_or_default();
         let mut topic = json!({ "doc": self.words.text(), "namespace": namespace });
-        let sections: [(&str, Make, usize); 14] = [
+        let sections: [(&str, Make, usize); 15] = [
             ("macros", Self::c_macro, 1),
             ("constants", Self::constant, 1),
             ("handles", Self::handle, 1),
@@ -115,6 +120,7 @@ impl<'a> Author<'a> {
             ("structs", Self::structure, 2),
             ("presets", Self::preset, 2),
             ("enums", Self::query, 1),
+            ("variables", Self::variable, usize::from(self.has_library)),
             ("formulas", Self::formula, 1),
             ("groups", Self::group, 1),
             ("functions", Self::function, 6),
@@ -122,6 +128,7 @@ impl<'a> Author<'a> {
         for (section, make, weight) in sections {
             for _ in 0..self.rng.usize(..=size * weight) {
                 let (name, mut item) = make(self);
+                self.add_item_keys(section, &mut item);
                 item["doc"] = json!(self.words.text());
                 self.sometimes(&mut item, "deprecated", 8, |author| json!(author.words.text()));
                 self.sometimes(&mut item, "c_name", 12, Self::c_name);

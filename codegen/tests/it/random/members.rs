@@ -1,5 +1,6 @@
 //! Random types, parameters and fields: the usual idioms, and then any key on any member.
 
+use super::foreign::C_INTEGERS;
 use super::items::{Author, ERRORS};
 use super::words::pointer_case;
 use serde_json::{Value, json};
@@ -17,8 +18,8 @@ impl Author<'_> {
     }
 
     fn integer_type(&mut self) -> &'static str {
-        let usual = self.rng.bool();
-        self.pick(if usual { &INTEGERS[..2] } else { &INTEGERS })
+        let choices = self.pick(&[&INTEGERS[..2], &INTEGERS[..2], &INTEGERS, &C_INTEGERS]);
+        self.pick(choices)
     }
 
     pub fn any_type(&mut self) -> String {
@@ -72,7 +73,8 @@ impl Author<'_> {
         let query = self.rng.choice(&self.queries).or(self.enums.first()).map(|known| known.0.clone());
         let (union, tag) = self.rng.choice(&self.unions).cloned().unwrap_or_default();
         let callback = self.rng.choice(&self.callbacks).cloned();
-        let idiom = match self.rng.usize(..17) {
+        let idiom = match self.rng.usize(..24) {
+            17.. => self.foreign_idiom(),
             0 => json!({ &a: count, b: { "type": item, "dir": dir, "len": a } }),
             1 => json!({ &a: count, b: { "type": item, "len": a }, c: { "type": ty, "dir": dir, "len": a } }),
             2 => json!({

@@ -6,6 +6,7 @@
 
 mod compile;
 mod expressions;
+mod foreign;
 mod items;
 mod members;
 mod words;

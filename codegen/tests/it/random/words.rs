@@ -82,9 +82,12 @@ pub fn pointer_case(word: &str) -> String {
 /// The identifiers of the output that do not come from the spec, which a spec's could clash with.
 pub fn used_by_generated_code() -> Vec<String> {
     let project = Project::new();
-    let checked = super::write_passing(&project.path("random"), Author::new(0, &[]).spec(12));
+    // One API has adapters, and the other a library.
+    let render = |seed| {
+        super::write_passing(&project.path(&format!("{seed}")), Author::new(seed, &[]).spec(12)).render()
+    };
     let mut words = BTreeSet::new();
-    for file in checked.render() {
+    for file in [0, 4].into_iter().flat_map(render) {
         if !file.path.extension().is_some_and(|end| ["rs", "h", "hpp", "py"].iter().any(|code| end == *code))
         {
             continue;

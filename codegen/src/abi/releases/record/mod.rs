@@ -8,7 +8,7 @@ use crate::model::Api;
 use crate::model::names::{macro_stem, shouting};
 use crate::model::release::FOLDER;
 use crate::output::{self, Plan};
-use crate::{Error, Generator, program};
+use crate::{Error, Generator, program, scratch};
 use clang::Header;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -47,7 +47,7 @@ pub fn record(spec: &Path, release: &Recording) -> Result<PathBuf, Error> {
         let message = "only a loader serves other releases, and this API has a `library`: see `tenon verify`";
         return Err(Error::Failed(message.to_owned()));
     }
-    let scratch = output::scratch()?;
+    let scratch = scratch::folder()?;
 
     let header = Header::new(&release.header, api)?;
     let mut lock = header.declarations()?;
