@@ -46,7 +46,7 @@ pub enum TypeView<'a> {
         head: String,
         fields: Vec<Line>,
         attributes: String,
-        name: &'a str,
+        name: String,
         /// The name and the value of its initialiser macro.
         initialiser: Option<(String, String)>,
     },
@@ -222,6 +222,7 @@ fn record_view<'a>(api: &Api, definition: &'a TypeDef) -> Option<TypeView<'a>> {
     }
     let initialiser = definition.initialiser_c_name(api).map(|name| (name, initialiser(api, definition)));
     let attributes = c_text::attributes(definition);
+    let name = definition.spelling.typedef.clone().unwrap_or_else(|| head.clone());
     Some(TypeView::Record {
         comment: comment.render(0),
         head,

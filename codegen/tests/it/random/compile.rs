@@ -89,7 +89,7 @@ impl Workspace {
         let uses = text.lines().zip(text.lines().skip(1)).filter_map(|(comment, definition)| {
             let ty = comment.strip_prefix("/** Initialises `")?.split('`').next()?;
             let initialiser = definition.split(' ').nth(1)?;
-            Some(format!("{ty} use_of_{ty} = {initialiser};\n"))
+            Some(format!("{ty} use_of_{initialiser} = {initialiser};\n"))
         });
         let source = header.parent().unwrap().join("../../use.c");
         fs::write(&source, format!("#include \"{name}\"\n#include \"{name}\"\n{}", uses.collect::<String>()))
