@@ -62,13 +62,14 @@ pub fn build(checked: &Checked, root: &Path, generated: &Path, options: &Options
     let mut artifacts = cargo.build_members(api, &chosen(members, &root, &generated, options)?)?;
     let extras = Extras::new(api, &cargo, &generated, &artifacts, options, &mut notes)?;
     artifacts.extend(extras.build()?);
+    let extension = if options.no_wheel { None } else { Some(extras.build_extension()?) };
 
     let aside = tree.with_added_extension("partial");
     remove(&aside)?;
     let libraries = fill(&aside, &artifacts, &root, &generated, options).map_err(failed)?;
     let mut wheel = None;
-    if !options.no_wheel {
-        let contents = wheel::Contents { extension: &extras.build_extension()?, libraries: &libraries };
+    if let Some(extension) = &extension {
+        let contents = wheel::Contents { extension, libraries: &libraries };
         let name = wheel::write(api, options.wheel_name.as_deref(), &contents, &aside, &mut notes)?;
         wheel = Some(workspace::shortened(&tree.join(name)));
     }

@@ -10,7 +10,8 @@ use std::path::Path;
 
 const INFO: &str = include_str!("../../../templates/tools/info.rs");
 const REPORT: &str = include_str!("../../../templates/tools/report.rs");
-const TRACE: &str = include_str!("../../../templates/tools/trace.rs");
+const TRACE_LOADER: &str = include_str!("../../../templates/tools/trace_loader.rs");
+const TRACE_LIBRARY: &str = include_str!("../../../templates/tools/trace_library.rs");
 
 /// What the workspace is to build.
 #[derive(Default, PartialEq)]
@@ -107,7 +108,8 @@ fn commands<'a>(api: &'a Api, wanted: &Wanted) -> Vec<Job<'a>> {
         jobs.push(rust::file(format!("{folder}/survey.rs"), || survey::module(api)));
     }
     if wanted.trace {
-        jobs.push(rust::fixed(format!("tools/src/bin/{}/main.rs", trace_name(api)), TRACE));
+        let main = if api.library.is_some() { TRACE_LIBRARY } else { TRACE_LOADER };
+        jobs.push(rust::fixed(format!("tools/src/bin/{}/main.rs", trace_name(api)), main));
     }
     jobs
 }
@@ -116,21 +118,19 @@ fn commands<'a>(api: &'a Api, wanted: &Wanted) -> Vec<Job<'a>> {
 fn facts(api: &Api) -> Job<'_> {
     rust::file("tools/src/lib.rs", || {
         let (name, version) = (super::text::wrap(&api.name, usize::MAX).join(" "), api.version.to_string());
-        let prefix = api.prefix.to_uppercase();
+        let (prefix, interposer) = (&api.prefix, interposer_name(api));
         let library = api.library.clone().unwrap_or_else(|| format!("lib{}.so.0", api.crate_name("loader")));
         let has_adapters = api.library.is_none();
-        let layers = if has_adapters { library.clone() } else { interposer_name(api) };
         let functions = api.functions.iter().map(|function| rust::c_string(&function.item.c_name));
         quote! {
             pub const NAME: &str = #name;
             pub const VERSION: &str = #version;
-            /// What the API's variables start with.
             pub const PREFIX: &str = #prefix;
             pub const HAS_ADAPTERS: bool = #has_adapters;
             /// The library that programs link to.
             pub const LIBRARY: &str = #library;
-            /// The library of the release tree that has the layers.
-            pub const LAYERS: &str = #layers;
+            /// The library of the release tree that has the layers, for an API without adapters.
+            pub const INTERPOSER: &str = #interposer;
             pub const FUNCTIONS: &[&std::ffi::CStr] = &[#(#functions),*];
 
             /// The path of a library of the release tree that this command is in.

@@ -1,30 +1,13 @@
-//! `tenon dist`, in a project from `tenon new` that has since gained two functions.
+//! In a project from `tenon new` that has since gained two functions.
 
+use super::{command, shared_folder, tenon};
 use crate::project::{Project, fixture};
 use serde_json::{Value, json};
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 use std::sync::LazyLock;
-use tenon_testing::{c_compiler, output, pin_dependencies, target};
+use tenon_testing::{c_compiler, output, pin_dependencies};
 use tenon_tree::Linkage;
-
-/// `tenon` in `folder`. It builds in the checkout's target folder, so as not to compile third-party crates again.
-pub fn tenon(folder: &Path) -> Command {
-    let mut tenon = Command::new(env!("CARGO_BIN_EXE_tenon"));
-    tenon.current_dir(folder).env("CARGO_TARGET_DIR", target()).env("CARGO_PROFILE_DEV_DEBUG", "false");
-    tenon
-}
-
-/// An empty folder that outlasts the tests which share it.
-pub fn shared_folder(name: &str) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-    if folder.exists() {
-        fs::remove_dir_all(&folder).unwrap();
-    }
-    fs::create_dir_all(&folder).unwrap();
-    folder
-}
 
 /// The tree, after it has been moved.
 static TREE: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -39,13 +22,6 @@ static TREE: LazyLock<PathBuf> = LazyLock::new(|| {
     home.join("moved")
 });
 
-/// A command that finds no library by way of the test run's `LD_LIBRARY_PATH`.
-pub fn command(program: impl AsRef<Path>, folder: &Project) -> Command {
-    let mut command = Command::new(program.as_ref());
-    command.env_remove("LD_LIBRARY_PATH").current_dir(folder.path(""));
-    command
-}
-
 /// A folder with the program `caller`.
 fn with_caller() -> Project {
     let (folder, mut cc) = (Project::new(), c_compiler());
@@ -57,11 +33,6 @@ fn with_caller() -> Project {
     cc.arg("-L").arg(TREE.join("lib")).args(["-lshop_loader", "-Xlinker", "-rpath", "-Xlinker"]);
     output(cc.arg(TREE.join("lib"))).unwrap();
     folder
-}
-
-pub fn wheel_in(tree: &Path) -> PathBuf {
-    let mut files = tree.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    files.find(|path| path.extension().is_some_and(|end| end == "whl")).unwrap()
 }
 
 const FROM_MEMORY: &str = "count 2: 0, flush 2, create 0\n";
@@ -119,66 +90,31 @@ fn an_adapter_in_c_supplies_a_function_that_came_after_the_first_lock() {
     }
 }
 
-#[test]
-fn a_folder_of_the_users_is_never_replaced() {
-    let project = Project::new();
-    project.write("mine/notes.txt", "Keep this.");
-    let refused = project.tenon(&["dist", "--out", "mine"]);
-    assert!(String::from_utf8_lossy(&refused.stderr).contains("`mine` is in the way"), "{refused:?}");
-    assert_eq!(project.files("mine").len(), 1);
-    assert_eq!(project.tenon(&["dist", "mine"]).status.code(), Some(2));
-}
-
 mod needs_cmake {
     use super::*;
-
-    const BUILD: &str = "cmake_minimum_required(VERSION 3.16)
-project(caller C)
-find_package(key-value-store 1.0 REQUIRED)
-add_executable(caller caller.c)
-target_link_libraries(caller key-value-store::shop_loader)";
+    use crate::dist::build_both_ways;
 
     #[test]
     #[ignore = "needs CMake and pkg-config"]
     fn a_program_builds_both_ways() {
         let folder = Project::new();
-        folder.write("CMakeLists.txt", BUILD);
         folder.write("caller.c", fs::read(fixture("new_project/caller.c")).unwrap());
-        let script = r#"cmake -B build >&2 && cmake --build build >&2 && build/caller &&
-            cc caller.c $(pkg-config --cflags --libs libshop_loader) && LD_LIBRARY_PATH=$CMAKE_PREFIX_PATH/lib ./a.out"#;
-        let mut shell = command("sh", &folder);
-        shell.env("CMAKE_PREFIX_PATH", &*TREE).env("PKG_CONFIG_PATH", TREE.join("lib/pkgconfig"));
-        assert_eq!(output(shell.args(["-c", script])).unwrap(), FROM_MEMORY.repeat(2));
+        let target = "key-value-store::shop_loader";
+        let printed = build_both_ways(command("sh", &folder), &folder, &TREE, target, "libshop_loader");
+        assert_eq!(printed, FROM_MEMORY.repeat(2));
     }
 }
 
-pub mod needs_python {
+mod needs_python {
     use super::*;
-    use tenon_testing::python_tool;
-
-    /// Installs the wheel of `tree`, which auditwheel must agree with, and gives what `program` then prints.
-    pub fn run_with_wheel(tree: &Path, program: &str) -> String {
-        let (folder, wheel) = (Project::new(), wheel_in(tree));
-        let (_, platform) = wheel.file_stem().unwrap().to_str().unwrap().rsplit_once("-cp311-abi3-").unwrap();
-        let audit = output(python_tool("auditwheel").arg("show").arg(&wheel)).unwrap();
-        let audit = audit.split_whitespace().collect::<Vec<_>>().join(" ");
-        assert!(platform.starts_with("manylinux_"), "{platform}");
-        assert!(
-            audit.contains(&format!("consistent with the following platform tag: \"{platform}\"")),
-            "{audit}"
-        );
-
-        let mut pip = python_tool("pip");
-        output(pip.args(["install", "--no-index", "--target"]).arg(folder.path("site")).arg(&wheel)).unwrap();
-        output(command("python3", &folder).env("PYTHONPATH", folder.path("site")).args(["-c", program]))
-            .unwrap()
-    }
+    use crate::dist::install_wheel;
 
     #[test]
     #[ignore = "needs Python"]
     fn the_wheel_is_for_manylinux_and_carries_the_libraries() {
+        let folder = install_wheel(&TREE);
         let program = "import importlib.metadata, shop_api as shop
 print(importlib.metadata.version('shop-api'), shop.Backend.get()[0].name())";
-        assert_eq!(run_with_wheel(&TREE, program), "1.0.0 memory\n");
+        assert_eq!(output(command("python3", &folder).args(["-c", program])).unwrap(), "1.0.0 memory\n");
     }
 }
