@@ -205,7 +205,7 @@ impl<'a> Space<'a> {
         }
         // A library's names are as they are, so Rust and Python escape them.
         let is_taken = match self.has_library {
-            true => keywords::is_c(c_name),
+            true => keywords::is_c(c_name) || c_name == "std",
             false => reserved::is_keyword(c_name) || reserved::is_rust(c_name),
         };
         is_taken || reserved::is_standard(c_name)

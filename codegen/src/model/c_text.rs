@@ -1,8 +1,8 @@
 //! Types and declarations as C spells them.
 
 use super::{
-    Api, CType, Callback, EnumStyle, ExactType, Function, Handle, Member, Type, TypeDef, TypeKind, Variable,
-    keywords,
+    Api, CType, Callback, EnumStyle, ExactType, Function, Handle, Member, Primitive, Type, TypeDef, TypeKind,
+    Variable, keywords,
 };
 
 /// `name` as an identifier: a keyword gains an underscore at the end.
@@ -35,11 +35,34 @@ pub fn member_name(member: &Member) -> String {
 
 /// The declaration of a parameter or a field.
 pub fn member(api: &Api, member: &Member) -> String {
-    let declaration = declare_exact(api, &member.exact_type(), &member_name(member));
-    match member.bits {
-        Some(bits) => format!("{declaration} : {bits}"),
-        None => declaration,
-    }
+    let (ty, name) = (member.exact_type(), member_name(member));
+    let Some(bits) = member.bits else { return declare_exact(api, &ty, &name) };
+    let ty = too_wide_enum(api, &ty, bits).map_or(ty, ExactType::Primitive);
+    format!("{} : {bits}", declare_exact(api, &ty, &name))
+}
+
+/// The integer of the C `enum` that `ty` is, if some value needs more than `bits`. Compilers warn of such a bit-field.
+fn too_wide_enum(api: &Api, ty: &ExactType, bits: u32) -> Option<Primitive> {
+    let CType::Named(id) = ty.c_type() else { return None };
+    let enumeration = match &api[id].kind {
+        TypeKind::Alias(target) => {
+            let target =
+                api[id].spelling.declared.clone().unwrap_or_else(|| ExactType::from(&target.c_type()));
+            return too_wide_enum(api, &target, bits);
+        }
+        TypeKind::Enum(enumeration) => enumeration,
+        _ => return None,
+    };
+    let half = 1 << bits >> 1;
+    let range = if enumeration.repr.is_signed() { -half..half } else { 0..1 << bits };
+    let is_too_wide = match enumeration.style {
+        EnumStyle::Widened => enumeration.flags.is_none(),
+        _ => {
+            enumeration.grows_to_fit()
+                && enumeration.values.iter().any(|it| !range.contains(&enumeration.number(it)))
+        }
+    };
+    is_too_wide.then_some(enumeration.repr)
 }
 
 /// The declaration of each parameter, or `void`.

@@ -223,12 +223,5 @@ fn record_view<'a>(api: &Api, definition: &'a TypeDef) -> Option<TypeView<'a>> {
     let initialiser = definition.initialiser_c_name(api).map(|name| (name, initialiser(api, definition)));
     let attributes = c_text::attributes(definition);
     let name = definition.spelling.typedef.clone().unwrap_or_else(|| head.clone());
-    Some(TypeView::Record {
-        comment: comment.render(0),
-        head,
-        fields,
-        attributes,
-        name: &definition.item.c_name,
-        initialiser,
-    })
+    Some(TypeView::Record { comment: comment.render(0), head, fields, attributes, name, initialiser })
 }

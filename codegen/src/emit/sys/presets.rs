@@ -23,7 +23,8 @@ fn structure(api: &Api, id: TypeId, preset: Option<&Preset>) -> TokenStream {
             fields.push(quote!(#name: #value,));
         }
     }
-    let rest = (fields.len() < api[id].fields().len()).then(|| quote!(..unsafe { core::mem::zeroed() }));
+    let is_whole = fields.len() == api[id].fields().len() && !api[id].storage.is_opaque;
+    let rest = (!is_whole).then(|| quote!(..unsafe { core::mem::zeroed() }));
     let ty = ident(&api[id].item.c_name);
     quote!(#ty { #(#fields)* #rest })
 }
