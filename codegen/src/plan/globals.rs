@@ -8,13 +8,16 @@ use std::collections::HashSet;
 /// Names that the bindings have for themselves, or use unqualified.
 #[rustfmt::skip]
 const TAKEN: &[&str] = &[
-    "Address", "Box", "Buffer", "CStr", "Callable", "Clone", "Code", "Copy", "Default", "Drop", "Err", "Error",
-    "Extends", "Flags", "Fn", "FnOnce", "Handle", "ManuallyDrop", "NonNull", "Numbered", "Ok", "Option",
-    "PhantomData", "Record", "Result", "Send", "Sequence", "Some", "String", "Sync", "Text", "Vec",
+    "Box", "CStr", "Clone", "Code", "Copy", "Default", "Drop", "Err", "Error", "Extends", "Fn", "FnOnce", "Handle",
+    "ManuallyDrop", "NonNull", "Ok", "Option", "PhantomData", "Result", "Send", "Some", "String", "Sync", "Vec",
 ];
 
 /// Names that only a released type does not get, since it has gone without.
-const FORMERLY_TAKEN: &[&str] = &["F", "Functions", "Query", "Shape"];
+#[rustfmt::skip]
+const FORMERLY_TAKEN: &[&str] = &[
+    "Address", "Buffer", "Callable", "F", "Flags", "Functions", "Numbered", "Query", "Record", "Sequence", "Shape",
+    "Text",
+];
 
 /// The name of each type, by its id.
 pub fn types(api: &Api) -> Vec<String> {

@@ -1,7 +1,6 @@
 //! What the spec's functions and types become in a binding, in any language, and in an [`adapter`].
 
 pub mod adapter;
-mod basic;
 mod builder;
 mod closures;
 mod copies;

@@ -33,7 +33,7 @@ fn code(project: &Project) -> String {
 }
 
 /// [`TOPIC`], with a lock of format 1 that has all of it.
-fn released_project() -> Project {
+pub fn released_project() -> Project {
     let project = Project::with_topic(TOPIC);
     project.write("spec/abi.lock", fs::read(fixture("released_forms/abi.lock")).unwrap());
     project

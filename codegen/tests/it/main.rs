@@ -25,6 +25,7 @@ mod new_project;
 mod only;
 mod output;
 mod project;
+mod python;
 mod random;
 mod record;
 mod reference;

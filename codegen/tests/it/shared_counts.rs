@@ -1,16 +1,16 @@
-//! A count that an optional array shares with other memory, through both bindings over a library in C.
+//! A count that an optional array shares with other memory, through the Rust bindings over a library in C.
 
 use crate::project::{Project, fixture};
 use std::fs;
 use std::process::Command;
-use tenon_testing::{cargo_outside, output, pin_dependencies, target};
+use tenon_testing::{cargo_outside, output, pin_dependencies};
 
 /// A workspace with the generated packages and the program `caller`, beside the library `libkn.so`.
 fn built_project() -> Project {
     let project = Project::with_topic(fs::read(fixture("shared_counts/topic.yml")).unwrap());
     let manifest = format!(
         "[package]\nname = \"kn-caller\"\nedition = \"2024\"\n\n[dependencies]\nkn-api.path = \"generated/api\"\n\n\
-         [workspace]\nmembers = [\"generated/python\"]\ndependencies.tenon-runtime.path = {:?}\n",
+         [workspace]\ndependencies.tenon-runtime.path = {:?}\n",
         fixture("../runtime"),
     );
     project.write("Cargo.toml", manifest);
@@ -43,23 +43,4 @@ fn a_later_function_leaves_the_counted_method_its_name() {
     project.generate().unwrap();
     let methods = project.read("generated/api/src/topics/topic.rs");
     assert!(methods.contains("fn make_counted(count: u32, heats: &[u32])"), "{methods}");
-}
-
-mod needs_python {
-    use super::*;
-
-    #[test]
-    #[ignore = "needs Python"]
-    fn python_takes_the_count_from_whichever_array_is_given() {
-        let project = built_project();
-        output(cargo_outside(&project.path("")).args(["build", "--quiet", "--package", "kn-python"]))
-            .unwrap();
-        let extension = project.path("generated/python/kn_api/_native.abi3.so");
-        fs::copy(target().join("debug/libkn_python.so"), extension).unwrap();
-
-        let mut python = Command::new("python3");
-        python.env("PYTHONPATH", project.path("generated/python"));
-        python.env("KN_LOADER_LIBRARY", project.path("libkn.so"));
-        output(python.arg(fixture("shared_counts/caller.py"))).unwrap();
-    }
 }

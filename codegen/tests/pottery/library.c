@@ -31,6 +31,7 @@ struct pot_kiln_handle_t_ { pot_studio_handle_t studio; int heat, steps; };
 struct pot_glaze_handle_t_ { int references; };
 struct pot_tile_handle_t_ { int references; pot_glaze_handle_t first; };
 struct pot_wheel_handle_t_ { int unused; };
+struct pot_clay_handle_t_ { int unused; };
 struct pot_fault_handle_t_ { int unused; };
 
 #define NEW(kind) ((pot_##kind##_handle_t)calloc(1, sizeof(struct pot_##kind##_handle_t_)))
@@ -117,6 +118,14 @@ pot_wheel_handle_t potWheelNew(void) { return NEW(wheel); }
 void potWheelFree(pot_wheel_handle_t wheel) {
   note("wheel");
   free(wheel);
+}
+
+pot_clay_handle_t potClayNew(void) { return NEW(clay); }
+int potClayGrams(pot_clay_handle_t clay) { return 500; }
+
+void potClayFree(pot_clay_handle_t clay) {
+  note("clay");
+  free(clay);
 }
 
 const char *potFaultText(pot_fault_handle_t fault) { return "it is still wet"; }

@@ -109,6 +109,29 @@ pub fn slice<T>(items: &[T]) -> *const c_void {
     reference(items.first())
 }
 
-pub fn len<T>(items: &[T]) -> usize {
-    items.len()
+pub fn len(items: &impl Items) -> usize {
+    items.count()
+}
+
+/// An argument that a count can be taken from. Which it is must be left for the API's function to decide.
+pub trait Items {
+    fn count(&self) -> usize;
+}
+
+impl<T> Items for &[T] {
+    fn count(&self) -> usize {
+        self.len()
+    }
+}
+
+impl<T> Items for Vec<T> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+}
+
+impl Items for &str {
+    fn count(&self) -> usize {
+        self.len()
+    }
 }

@@ -3,7 +3,7 @@
 //! The main thread, forks and exit.
 
 use crate::waiting::SIGNAL_PERIOD;
-use crate::{callback, in_flight};
+use crate::{callback, in_flight, threads};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 use std::cell::Cell;
@@ -68,6 +68,7 @@ pub fn is_exiting_in_haste() -> bool {
 fn after_fork(py: Python<'_>) {
     IS_MAIN.set(Some(true));
     callback::forget_other_threads();
+    threads::forget_other_threads();
     in_flight::abandon(py);
 }
 

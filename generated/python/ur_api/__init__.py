@@ -6,7 +6,12 @@ import os as _os
 from pathlib import Path as _Path
 
 from . import _native
-from .common import *  # noqa: F403
+from .common import Address as Address
+from .common import Buffer as Buffer
+from .common import Error as Error
+from .common import Handle as Handle
+from .common import Record as Record
+from .common import Text as Text
 from .enums import *  # noqa: F403
 from .objects import *  # noqa: F403
 

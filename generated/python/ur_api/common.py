@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from typing import Protocol, Self, SupportsIndex, TypeAlias
 
 from . import _native
@@ -34,6 +35,10 @@ Address: TypeAlias = SupportsIndex | Buffer | _HasDLPack
 Text: TypeAlias = str | bytes | os.PathLike[str]
 
 
+def _deprecated(successor: str) -> None:
+    warnings.warn(f"use `{successor}`", DeprecationWarning, stacklevel=3)
+
+
 class Error(Exception):
     """A call that failed."""
 
@@ -43,7 +48,7 @@ class Error(Exception):
         self.function = function
         """The function that failed, as C names it."""
         self.message = message
-        """What the adapter or a layer said, or else what the spec says of this result."""
+        """What the library, the adapter or a layer said, or else what the spec says of this result."""
 
     def __str__(self) -> str:
         return f"{self.function} failed with {self.code.name}" + (f": {self.message}" if self.message else "")
@@ -115,3 +120,7 @@ class Record(_Object):
     def __repr__(self) -> str:
         fields = (name for name, member in vars(type(self)).items() if isinstance(member, property))
         return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in fields)})"
+
+
+_Unknown: TypeAlias = Address | Handle | Record | str | None
+"""A pointer of which the spec says too little."""

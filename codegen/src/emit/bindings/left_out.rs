@@ -67,7 +67,7 @@ pub fn left_out(api: &Api) -> Vec<LeftOut> {
         list.queries(function, *enumeration);
     }
     for methods in plan.methods.chunk_by(|one, other| one.function.id == other.function.id) {
-        if let Some(reason) = python::why_not_callable(&plan, &methods[0]) {
+        if let Some(reason) = python::why_not_callable(&plan, &methods[methods.len() - 1]) {
             let c_name = &methods[0].function.item.c_name;
             list.add(PYTHON, c_name, format!("the function `{c_name}`"), reason);
         }

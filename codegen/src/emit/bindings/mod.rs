@@ -14,9 +14,7 @@ use std::sync::Arc;
 pub fn jobs(api: &Api) -> Vec<Job<'_>> {
     let plan = Arc::new(Plan::new(api));
     let mut jobs = rust::jobs(&plan);
-    if api.library.is_none() {
-        jobs.extend(python::jobs(&plan));
-    }
+    jobs.extend(python::jobs(&plan));
     jobs.extend(cpp::jobs(&plan));
     jobs.extend(json::jobs(&plan));
     jobs

@@ -10,6 +10,7 @@ use std::ffi::{CStr, CString, OsString, c_void};
 use std::mem::ManuallyDrop;
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
+use std::ptr;
 
 pub trait Argument: Sized {
     fn read(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<Self>;
@@ -87,8 +88,8 @@ fn single(object: &Bound<'_, PyAny>) -> PyResult<f32> {
     Ok(number as f32)
 }
 
-/// The number of a value of `E`, which may be given plainly, but not as a value of another enum.
-pub fn enumerator<E: Class>(object: &Bound<'_, PyAny>) -> PyResult<u32> {
+/// The bits of a value of `E`, which may be given plainly, but not as a value of another enum.
+pub fn enumerator<E: Class>(object: &Bound<'_, PyAny>) -> PyResult<u64> {
     let class = object.get_type();
     if !object.is_exact_instance_of::<PyInt>() && !class.is(E::class(object.py())?) {
         let is_another = class.module()? == concat!(package!(), ".enums");
@@ -97,7 +98,12 @@ pub fn enumerator<E: Class>(object: &Bound<'_, PyAny>) -> PyResult<u32> {
         }
     }
     // A negative value keeps its bits, as it does in C.
-    object.extract::<u32>().or_else(|_| object.extract().map(i32::cast_unsigned))
+    let number = object.extract::<u64>().map(i128::from).or_else(|_| object.extract::<i64>().map(i128::from))?;
+    let bits = 8 * size_of::<E>();
+    if !(-1 << (bits - 1)..1 << bits).contains(&number) {
+        return Err(PyOverflowError::new_err(format!("{number} does not fit in the {bits} bits of {}", E::NAME)));
+    }
+    Ok(number as u64)
 }
 
 macro_rules! by_value {
@@ -130,7 +136,7 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(u16, u32, u64, i16, i32, i64, f64 => |object| object.extract());
+numbers!(u16, u32, u64, isize, i16, i32, i64, f64 => |object| object.extract());
 numbers!(usize => |object| size(object));
 numbers!(f32 => |object| single(object));
 // C's `char`, of which an array may be given as bytes.
@@ -184,19 +190,81 @@ impl<T: Item + Copy, const N: usize> Item for [T; N] {
     }
 }
 
+/// A copy of the items, for the call to change.
+impl<T: Item + Copy> Argument for Vec<T> {
+    fn read(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<Self> {
+        T::many(object, call).map(<[T]>::to_vec)
+    }
+}
+
 impl<T: Argument> Argument for Option<T> {
     fn read(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<Self> {
         (!object.is_none()).then(|| T::read(object, call)).transpose()
     }
 }
 
-impl Argument for &'static CStr {
+fn c_text(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<&'static CStr> {
+    let bytes = match object.cast::<PyBytes>() {
+        Ok(bytes) => bytes.as_bytes().to_vec(),
+        Err(_) => OsString::from(object.extract::<PathBuf>()?).into_vec(),
+    };
+    let text: &'static CString = call.keep(CString::new(bytes)?);
+    Ok(text)
+}
+
+fn sized_text(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<&'static str> {
+    let text = object.cast::<PyString>().map_err(|_| mismatch(object, "str"))?.to_str()?;
+    // A NUL follows, for a library that keeps the text and later forgets its length.
+    let kept: &'static String = call.keep(format!("{text}\0"));
+    Ok(&kept[..text.len()])
+}
+
+macro_rules! texts {
+    ($type:ty, $read:ident) => {
+        by_value!(
+            $type,
+            |object, call| $read(object, call),
+            fn many(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<&'static [Self]> {
+                // One text would be taken a character at a time.
+                if is_text(object) { Err(mismatch(object, "a sequence of texts")) } else { each(object, call) }
+            }
+        );
+    };
+}
+
+texts!(&'static CStr, c_text);
+texts!(&'static str, sized_text);
+
+/// A pointer of which the spec says too little: an address, a handle, or unless it `IS_WRITTEN`, text or a struct.
+pub struct Unknown<const IS_WRITTEN: bool>(*mut c_void);
+
+impl<const IS_WRITTEN: bool> Argument for Unknown<IS_WRITTEN> {
     fn read(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<Self> {
-        let bytes = match object.cast::<PyBytes>() {
-            Ok(bytes) => bytes.as_bytes().to_vec(),
-            Err(_) => OsString::from(object.extract::<PathBuf>()?).into_vec(),
-        };
-        let text: &'static CString = call.keep(CString::new(bytes)?);
-        Ok(text)
+        if object.is_instance_of::<PyString>() && !IS_WRITTEN {
+            return Ok(Self(c_text(object, call)?.as_ptr().cast_mut().cast()));
+        }
+        if !object.hasattr("_held")? {
+            return memory::address(object, IS_WRITTEN, call).map(Self);
+        }
+        match Held::of(object, "an address", call)? {
+            Held { address: 0, .. } if IS_WRITTEN => Err(mismatch(object, "memory that can be written")),
+            structure @ Held { address: 0, .. } => Ok(Self(ptr::from_ref(structure.inner()).cast_mut().cast())),
+            handle => Ok(Self(ptr::with_exposed_provenance_mut(handle.address))),
+        }
+    }
+}
+
+impl<const IS_WRITTEN: bool> Unknown<IS_WRITTEN> {
+    /// The address of a C function, which is only ever a number.
+    pub fn function(address: Option<usize>) -> Self {
+        Self(ptr::with_exposed_provenance_mut(address.unwrap_or(0)))
+    }
+
+    /// # Safety
+    /// `P` is a raw pointer, or an optional function.
+    pub unsafe fn cast<P>(self) -> P {
+        const { assert!(size_of::<P>() == size_of::<*mut c_void>()) };
+        // SAFETY: all pointers are laid out alike.
+        unsafe { std::mem::transmute_copy(&self.0) }
     }
 }

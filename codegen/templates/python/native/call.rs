@@ -5,16 +5,20 @@
 
 use crate::answer::Answer;
 use crate::argument::{Argument, Item};
+use crate::callback::Raised;
 use crate::extent::Given;
 use crate::held::{Class, Held, Value};
 use crate::loans::Loan;
 use crate::memory::Array;
+use crate::threads::{self, Limits, Turn};
 use crate::{api, exception, in_flight};
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use std::any::Any;
-use std::cell::{Cell, Ref, RefCell};
+use std::cell::{Cell, OnceCell, Ref, RefCell};
+use std::sync::PoisonError;
+use std::sync::atomic::Ordering::Relaxed;
 
 pub type Outcome = PyResult<Py<PyAny>>;
 pub type Function = fn(&Call<'_>) -> Outcome;
@@ -39,6 +43,11 @@ impl Kept {
         }
     }
 
+    /// Those of all its objects.
+    pub fn limits(&self) -> Limits {
+        self.objects.iter().fold(Limits::default(), |limits, (_, held)| limits.and(held.get().limits))
+    }
+
     fn array(&self, name: &str) -> Option<Array> {
         self.arrays.iter().find(|(known, _)| *known == name).map(|(_, array)| *array)
     }
@@ -49,6 +58,19 @@ pub struct Call<'py> {
     next: Cell<usize>,
     name: Cell<&'static str>,
     pub kept: RefCell<Kept>,
+    pub raised: OnceCell<Raised>,
+    /// It takes or gives a handle that threads may not share, so no other thread may make it.
+    pub is_confined: Cell<bool>,
+    turn: OnceCell<Turn>,
+}
+
+impl Drop for Call<'_> {
+    fn drop(&mut self) {
+        if self.is_confined.get() {
+            self.turn.take();
+            threads::release_postponed(self.py());
+        }
+    }
 }
 
 /// Lets a value cross `detach`, which stays on this thread. Only an `Errand` takes one further.
@@ -80,8 +102,8 @@ pub fn blamed(py: Python<'_>, argument: &str, error: PyErr) -> PyErr {
 
 impl<'py> Call<'py> {
     pub fn new(args: &Bound<'py, PyTuple>) -> Self {
-        let (next, name, kept) = Default::default();
-        Self { args: args.clone(), next, name, kept }
+        let (next, name, kept, raised, is_confined, turn) = Default::default();
+        Self { args: args.clone(), next, name, kept, raised, is_confined, turn }
     }
 
     pub fn py(&self) -> Python<'py> {
@@ -115,6 +137,20 @@ impl<'py> Call<'py> {
         unsafe { &mut *std::ptr::from_mut(value) }
     }
 
+    /// Makes sure that this thread may use `held` until the call ends.
+    #[cold]
+    pub fn admit(&self, held: &Held) -> PyResult<()> {
+        self.is_confined.set(true);
+        held.limits.expect_home()?;
+        if held.limits.takes_turns && self.turn.get().is_none() {
+            drop(self.turn.set(Turn::take(self.py())?));
+        }
+        if held.is_busy.load(Relaxed) {
+            return Err(PyRuntimeError::new_err("the call that runs this callback is still using it"));
+        }
+        Ok(())
+    }
+
     pub fn keep_object(&self, held: Bound<'_, Held>) -> &'static Held {
         let inner = std::ptr::from_ref(held.get());
         self.kept.borrow_mut().objects.push((self.name.get(), held.unbind()));
@@ -135,6 +171,26 @@ impl<'py> Call<'py> {
     pub fn lend_since(&self, mark: usize) {
         let values = self.kept.borrow_mut().values.split_off(mark);
         self.lend(Loan::new(values));
+    }
+
+    /// Lends all of its arguments after the first `skipped` objects, since a library copies nothing that it stores.
+    pub fn lend_all(&self, skipped: usize) {
+        self.lend_since(0);
+        let kept = &mut *self.kept.borrow_mut();
+        let objects = kept.objects.iter().skip(skipped);
+        kept.loans.extend(objects.map(|(_, held)| Loan::new(held.clone_ref(self.py()))));
+    }
+
+    /// Lets each handle in `answer` keep the call's own handles alive.
+    pub fn with_parents(&self, answer: Outcome) -> Outcome {
+        let (answer, mut parents) = (answer?, Vec::new());
+        for (_, held) in self.kept.borrow().objects.iter().filter(|(_, held)| held.get().address != 0) {
+            Held::add_as_parent(held.bind(self.py()), &mut parents);
+        }
+        for held in Held::all_in(answer.bind(self.py())) {
+            held.get().parents.get_or_init(|| parents.clone());
+        }
+        Ok(answer)
     }
 
     /// Notes that the argument being read is `array`.
@@ -175,7 +231,18 @@ impl<'py> Call<'py> {
 
     pub fn detached(&self, work: &mut dyn FnMut()) {
         let work = SameThread(work);
+        self.set_busy(true);
         self.py().detach(|| work.into_inner()());
+        self.set_busy(false);
+    }
+
+    #[inline]
+    fn set_busy(&self, is_busy: bool) {
+        if self.is_confined.get() {
+            for (_, held) in &self.kept.borrow().objects {
+                held.get().is_busy.store(is_busy, Relaxed);
+            }
+        }
     }
 
     /// As [`Self::run`], for a method that takes nothing.
@@ -196,6 +263,13 @@ impl<'py> Call<'py> {
     }
 
     pub fn check<T>(&self, result: api::Result<T>) -> PyResult<T> {
+        let raised = self.raised.get().and_then(|it| it.lock().unwrap_or_else(PoisonError::into_inner).take());
+        if let Some(error) = raised {
+            // A release may wait for a callback.
+            let result = SameThread(result);
+            self.py().detach(|| drop(result));
+            return Err(error);
+        }
         result.map_err(|error| exception(self.py(), &error))
     }
 

@@ -5,9 +5,8 @@ use crate::call::{Call, Outcome};
 use crate::held::{Held, Value};
 use crate::loans::{Keeper, Loan};
 use crate::waiting::{Errand, Wait};
-use crate::{api, in_flight, process};
+use crate::{IS_LIBRARY, api, in_flight, process};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
 
 impl Call<'_> {
     /// As [`Self::run`], but it heeds signals, and gives its arrays to their keeper.
@@ -23,7 +22,7 @@ impl Call<'_> {
         if wait == Wait::Never && loans.is_empty() && !matches!(keeper, Keeper::First(Some(_))) {
             return self.run(work);
         }
-        let heeds_signals = wait != Wait::Never && process::is_main_thread(self.py())?;
+        let heeds_signals = wait != Wait::Never && !self.is_confined.get() && process::is_main_thread(self.py())?;
         let (mut work, mut result) = (Some(work), None);
         self.detached_if_short(if heeds_signals { wait } else { Wait::Never }, &mut || {
             result = work.take().map(|work| work());
@@ -46,6 +45,11 @@ impl Call<'_> {
     }
 
     fn loans_for(&self, keeper: Keeper) -> Vec<Loan> {
+        match keeper {
+            Keeper::First(_) if IS_LIBRARY => self.lend_all(1),
+            Keeper::Made if IS_LIBRARY => self.lend_all(0),
+            _ => {}
+        }
         let (kept, mut loans) = (self.kept.borrow(), Vec::new());
         match keeper {
             Keeper::Nobody => {}
@@ -103,12 +107,8 @@ impl Call<'_> {
     }
 
     fn lend_to_made(&self, answer: Py<PyAny>, loans: Vec<Loan>) -> Outcome {
-        let outputs = match answer.bind(self.py()).cast::<PyTuple>() {
-            Ok(outputs) => outputs.iter().collect(),
-            Err(_) => vec![answer.bind(self.py()).clone()],
-        };
-        for held in outputs.iter().filter_map(|output| Held::of(output, "a handle", self).ok()) {
-            held.store.add(None, loans.clone());
+        for held in Held::all_in(answer.bind(self.py())) {
+            held.get().store.add(None, loans.clone());
         }
         Ok(answer)
     }

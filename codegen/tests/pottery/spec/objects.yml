@@ -16,6 +16,7 @@ handles:
   glaze: { doc: Is counted., threads: shared }
   tile: { doc: Is counted and needs its glazes., keeps: [glaze], threads: shared }
   wheel: { doc: Has one owner and needs nothing., threads: movable }
+  clay: Stays on its thread.
   fault: Says what went wrong.
 
 structs:
@@ -53,6 +54,9 @@ functions:
   TileGlaze: { doc: Lends a glaze or null., params: { tile: tile, index: u32 }, returns: { type: glaze, optional: true } }
   WheelNew: { doc: Makes a wheel., returns: { type: wheel, owns: new } }
   WheelFree: { doc: Ends a wheel., params: { wheel: { type: wheel, owns: release } }, returns: void }
+  ClayNew: { doc: Makes a lump., returns: { type: clay, owns: new } }
+  ClayGrams: { doc: Weighs it., params: { clay: clay }, returns: int }
+  ClayFree: { doc: Ends a lump., params: { clay: { type: clay, owns: release } }, returns: void }
   FaultText: { doc: Its message., role: message, params: { fault: fault }, returns: string }
   FaultCode: { doc: Its code., role: result, params: { fault: fault } }
   FaultFree: { doc: Ends a fault., params: { fault: { type: fault, owns: release } }, returns: void }

@@ -138,9 +138,10 @@ pub const FUNCTIONS: module::Functions = &[
                     Given::Argument("prop_value"),
                     || {
                         let propName = std::convert::identity::<
-                            ur_image_info_t,
+                            sys::ur_image_info_t,
                         >(prop_name);
                         unsafe {
+                            use sys::*;
                             Some(
                                 extent::items::<
                                     u8,
@@ -272,16 +273,17 @@ pub const FUNCTIONS: module::Functions = &[
                             imageCopyInputTypes,
                         ) = (
                             extent::reference(Some(src_image_desc))
-                                as *const ur_image_desc_t,
+                                as *const sys::ur_image_desc_t,
                             extent::reference(Some(src_image_format))
-                                as *const ur_image_format_t,
+                                as *const sys::ur_image_format_t,
                             extent::reference(Some(copy_region))
-                                as *mut ur_exp_image_copy_region_t,
+                                as *mut sys::ur_exp_image_copy_region_t,
                             std::convert::identity::<
-                                ur_exp_image_copy_input_types_t,
+                                sys::ur_exp_image_copy_input_types_t,
                             >(image_copy_input_types),
                         );
                         unsafe {
+                            use sys::*;
                             Some(
                                 (if imageCopyInputTypes.0
                                     == ur_exp_image_copy_input_types_t::IMAGE_TO_MEM.0
@@ -315,16 +317,17 @@ pub const FUNCTIONS: module::Functions = &[
                             imageCopyInputTypes,
                         ) = (
                             extent::reference(Some(dst_image_desc))
-                                as *const ur_image_desc_t,
+                                as *const sys::ur_image_desc_t,
                             extent::reference(Some(dst_image_format))
-                                as *const ur_image_format_t,
+                                as *const sys::ur_image_format_t,
                             extent::reference(Some(copy_region))
-                                as *mut ur_exp_image_copy_region_t,
+                                as *mut sys::ur_exp_image_copy_region_t,
                             std::convert::identity::<
-                                ur_exp_image_copy_input_types_t,
+                                sys::ur_exp_image_copy_input_types_t,
                             >(image_copy_input_types),
                         );
                         unsafe {
+                            use sys::*;
                             Some(
                                 (if imageCopyInputTypes.0
                                     == ur_exp_image_copy_input_types_t::MEM_TO_IMAGE.0

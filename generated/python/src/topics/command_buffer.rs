@@ -113,7 +113,11 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    Keeper::First(None)
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || {
                         let mut _sync_point = None;
                         let () = api::ExpCommandBuffer::append_native_command_exp(

@@ -20,7 +20,11 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    Keeper::First(None)
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || {
                         let mut _sync_point = None;
                         let mut _event = None;
@@ -63,7 +67,11 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    Keeper::First(None)
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || {
                         let mut _sync_point = None;
                         let mut _event = None;
@@ -101,12 +109,30 @@ pub const FUNCTIONS: module::Functions = &[
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
-            _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
-            _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("dst"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
+            _call
+                .spans(
+                    Given::Argument("src"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    Keeper::First(None)
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || {
                         let mut _sync_point = None;
                         let mut _event = None;
@@ -141,11 +167,22 @@ pub const FUNCTIONS: module::Functions = &[
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
-            _call.spans(Given::Argument("memory"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("memory"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    Keeper::First(None)
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || {
                         let mut _sync_point = None;
                         let mut _event = None;
@@ -180,11 +217,22 @@ pub const FUNCTIONS: module::Functions = &[
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
-            _call.spans(Given::Argument("memory"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("memory"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    Keeper::First(None)
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || {
                         let mut _sync_point = None;
                         let mut _event = None;
@@ -219,11 +267,22 @@ pub const FUNCTIONS: module::Functions = &[
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
-            _call.spans(Given::Argument("memory"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("memory"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    Keeper::First(None)
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || {
                         let mut _sync_point = None;
                         let mut _event = None;
@@ -263,7 +322,11 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    Keeper::First(None)
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || {
                         let mut _sync_point = None;
                         let mut _event = None;
@@ -301,11 +364,22 @@ pub const FUNCTIONS: module::Functions = &[
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
-            _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("src"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    Keeper::First(None)
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || {
                         let mut _sync_point = None;
                         let mut _event = None;
@@ -342,11 +416,22 @@ pub const FUNCTIONS: module::Functions = &[
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
-            _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("dst"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    Keeper::First(None)
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || {
                         let mut _sync_point = None;
                         let mut _event = None;
@@ -391,7 +476,11 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    Keeper::First(None)
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || {
                         let mut _sync_point = None;
                         let mut _event = None;
@@ -449,6 +538,7 @@ pub const FUNCTIONS: module::Functions = &[
                             host_slice_pitch,
                         );
                         unsafe {
+                            use sys::*;
                             Some(
                                 formulas::ur_rect_end(
                                     hostOffset,
@@ -463,7 +553,11 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    Keeper::First(None)
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || {
                         let mut _sync_point = None;
                         let mut _event = None;
@@ -521,6 +615,7 @@ pub const FUNCTIONS: module::Functions = &[
                             host_slice_pitch,
                         );
                         unsafe {
+                            use sys::*;
                             Some(
                                 formulas::ur_rect_end(
                                     hostOffset,
@@ -535,7 +630,11 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    Keeper::First(None)
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || {
                         let mut _sync_point = None;
                         let mut _event = None;
@@ -580,7 +679,11 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    Keeper::First(None)
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || {
                         let mut _sync_point = None;
                         let mut _event = None;

@@ -57,7 +57,10 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .spans(
                     Given::Argument("new_pointer_arg"),
-                    || unsafe { Some(extent::items::<u8>(int(8))) },
+                    || unsafe {
+                        use sys::*;
+                        Some(extent::items::<u8>(int(8)))
+                    },
                 )?;
             _call.hold(_it)
         },
@@ -164,7 +167,11 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    Keeper::First(None)
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || unsafe {
                         api::ExpCommandBuffer::update_kernel_launch_exp(
                             _0_self,

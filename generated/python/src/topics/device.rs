@@ -693,7 +693,10 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || api::Device::wait_exp(_0_self),
                 )

@@ -135,7 +135,10 @@ pub const FUNCTIONS: module::Functions = &[
                 .perform(
                     Wait::when(|| {
                         let blocking = std::convert::identity::<bool>(blocking);
-                        unsafe { Some(blocking) }
+                        unsafe {
+                            use sys::*;
+                            Some(blocking)
+                        }
                     }),
                     Keeper::Command,
                     move || {

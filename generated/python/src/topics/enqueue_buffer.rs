@@ -15,7 +15,14 @@ pub const FUNCTIONS: module::Functions = &[
             let size = _call.read("size")?;
             let dst = _call.read("dst")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("dst"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::moving(
@@ -23,9 +30,15 @@ pub const FUNCTIONS: module::Functions = &[
                             let blockingRead = std::convert::identity::<
                                 bool,
                             >(blocking_read);
-                            unsafe { Some(blockingRead) }
+                            unsafe {
+                                use sys::*;
+                                Some(blockingRead)
+                            }
                         },
-                        || unsafe { Some(int(size)) },
+                        || unsafe {
+                            use sys::*;
+                            Some(int(size))
+                        },
                     ),
                     Keeper::Command,
                     move || {
@@ -57,7 +70,14 @@ pub const FUNCTIONS: module::Functions = &[
             let size = _call.read("size")?;
             let src = _call.read("src")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("src"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::moving(
@@ -65,9 +85,15 @@ pub const FUNCTIONS: module::Functions = &[
                             let blockingWrite = std::convert::identity::<
                                 bool,
                             >(blocking_write);
-                            unsafe { Some(blockingWrite) }
+                            unsafe {
+                                use sys::*;
+                                Some(blockingWrite)
+                            }
                         },
-                        || unsafe { Some(int(size)) },
+                        || unsafe {
+                            use sys::*;
+                            Some(int(size))
+                        },
                     ),
                     Keeper::Command,
                     move || {
@@ -148,6 +174,7 @@ pub const FUNCTIONS: module::Functions = &[
                             host_slice_pitch,
                         );
                         unsafe {
+                            use sys::*;
                             Some(
                                 formulas::ur_rect_end(
                                     hostOrigin,
@@ -166,11 +193,15 @@ pub const FUNCTIONS: module::Functions = &[
                             let blockingRead = std::convert::identity::<
                                 bool,
                             >(blocking_read);
-                            unsafe { Some(blockingRead) }
+                            unsafe {
+                                use sys::*;
+                                Some(blockingRead)
+                            }
                         },
                         || {
                             let region = *api::RectRegion::as_raw(&region);
                             unsafe {
+                                use sys::*;
                                 Some((int(region.width) * region.height) * region.depth)
                             }
                         },
@@ -226,6 +257,7 @@ pub const FUNCTIONS: module::Functions = &[
                             host_slice_pitch,
                         );
                         unsafe {
+                            use sys::*;
                             Some(
                                 formulas::ur_rect_end(
                                     hostOrigin,
@@ -244,11 +276,15 @@ pub const FUNCTIONS: module::Functions = &[
                             let blockingWrite = std::convert::identity::<
                                 bool,
                             >(blocking_write);
-                            unsafe { Some(blockingWrite) }
+                            unsafe {
+                                use sys::*;
+                                Some(blockingWrite)
+                            }
                         },
                         || {
                             let region = *api::RectRegion::as_raw(&region);
                             unsafe {
+                                use sys::*;
                                 Some((int(region.width) * region.height) * region.depth)
                             }
                         },
@@ -367,9 +403,15 @@ pub const FUNCTIONS: module::Functions = &[
                             let blockingMap = std::convert::identity::<
                                 bool,
                             >(blocking_map);
-                            unsafe { Some(blockingMap) }
+                            unsafe {
+                                use sys::*;
+                                Some(blockingMap)
+                            }
                         },
-                        || unsafe { Some(int(size)) },
+                        || unsafe {
+                            use sys::*;
+                            Some(int(size))
+                        },
                     ),
                     Keeper::Command,
                     move || {

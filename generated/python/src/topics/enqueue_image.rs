@@ -32,6 +32,7 @@ pub const FUNCTIONS: module::Functions = &[
                             slice_pitch,
                         );
                         unsafe {
+                            use sys::*;
                             Some(
                                 formulas::ur_image_box_end(
                                     _hImage_image_info_ELEMENT_SIZE,
@@ -51,7 +52,10 @@ pub const FUNCTIONS: module::Functions = &[
                             let blockingRead = std::convert::identity::<
                                 bool,
                             >(blocking_read);
-                            unsafe { Some(blockingRead) }
+                            unsafe {
+                                use sys::*;
+                                Some(blockingRead)
+                            }
                         },
                         || {
                             let _hImage_image_info_ELEMENT_SIZE = extent::int(
@@ -67,6 +71,7 @@ pub const FUNCTIONS: module::Functions = &[
                                 slice_pitch,
                             );
                             unsafe {
+                                use sys::*;
                                 Some(
                                     formulas::ur_image_box_end(
                                         _hImage_image_info_ELEMENT_SIZE,
@@ -130,6 +135,7 @@ pub const FUNCTIONS: module::Functions = &[
                             slice_pitch,
                         );
                         unsafe {
+                            use sys::*;
                             Some(
                                 formulas::ur_image_box_end(
                                     _hImage_image_info_ELEMENT_SIZE,
@@ -149,7 +155,10 @@ pub const FUNCTIONS: module::Functions = &[
                             let blockingWrite = std::convert::identity::<
                                 bool,
                             >(blocking_write);
-                            unsafe { Some(blockingWrite) }
+                            unsafe {
+                                use sys::*;
+                                Some(blockingWrite)
+                            }
                         },
                         || {
                             let _hImage_image_info_ELEMENT_SIZE = extent::int(
@@ -165,6 +174,7 @@ pub const FUNCTIONS: module::Functions = &[
                                 slice_pitch,
                             );
                             unsafe {
+                                use sys::*;
                                 Some(
                                     formulas::ur_image_box_end(
                                         _hImage_image_info_ELEMENT_SIZE,

@@ -14,7 +14,14 @@ pub const FUNCTIONS: module::Functions = &[
             let offset = _call.read("offset")?;
             let src = _call.read("src")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans(Given::Argument("src"), || unsafe { Some(int(count)) })?;
+            _call
+                .spans(
+                    Given::Argument("src"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(count))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::moving(
@@ -22,9 +29,15 @@ pub const FUNCTIONS: module::Functions = &[
                             let blockingWrite = std::convert::identity::<
                                 bool,
                             >(blocking_write);
-                            unsafe { Some(blockingWrite) }
+                            unsafe {
+                                use sys::*;
+                                Some(blockingWrite)
+                            }
                         },
-                        || unsafe { Some(int(count)) },
+                        || unsafe {
+                            use sys::*;
+                            Some(int(count))
+                        },
                     ),
                     Keeper::Command,
                     move || {
@@ -58,7 +71,14 @@ pub const FUNCTIONS: module::Functions = &[
             let offset = _call.read("offset")?;
             let dst = _call.read("dst")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans(Given::Argument("dst"), || unsafe { Some(int(count)) })?;
+            _call
+                .spans(
+                    Given::Argument("dst"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(count))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::moving(
@@ -66,9 +86,15 @@ pub const FUNCTIONS: module::Functions = &[
                             let blockingRead = std::convert::identity::<
                                 bool,
                             >(blocking_read);
-                            unsafe { Some(blockingRead) }
+                            unsafe {
+                                use sys::*;
+                                Some(blockingRead)
+                            }
                         },
-                        || unsafe { Some(int(count)) },
+                        || unsafe {
+                            use sys::*;
+                            Some(int(count))
+                        },
                     ),
                     Keeper::Command,
                     move || {
@@ -101,15 +127,28 @@ pub const FUNCTIONS: module::Functions = &[
             let dst = _call.read("dst")?;
             let size = _call.read("size")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("dst"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::moving(
                         || {
                             let blocking = std::convert::identity::<bool>(blocking);
-                            unsafe { Some(blocking) }
+                            unsafe {
+                                use sys::*;
+                                Some(blocking)
+                            }
                         },
-                        || unsafe { Some(int(size)) },
+                        || unsafe {
+                            use sys::*;
+                            Some(int(size))
+                        },
                     ),
                     Keeper::Command,
                     move || {
@@ -141,15 +180,28 @@ pub const FUNCTIONS: module::Functions = &[
             let src = _call.read::<*const c_void>("src")?.cast_mut();
             let size = _call.read("size")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("src"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::moving(
                         || {
                             let blocking = std::convert::identity::<bool>(blocking);
-                            unsafe { Some(blocking) }
+                            unsafe {
+                                use sys::*;
+                                Some(blocking)
+                            }
                         },
-                        || unsafe { Some(int(size)) },
+                        || unsafe {
+                            use sys::*;
+                            Some(int(size))
+                        },
                     ),
                     Keeper::Command,
                     move || {

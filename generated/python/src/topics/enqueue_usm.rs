@@ -14,16 +14,36 @@ pub const FUNCTIONS: module::Functions = &[
             let src = _call.read("src")?;
             let size = _call.read("size")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
-            _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("dst"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
+            _call
+                .spans(
+                    Given::Argument("src"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::moving(
                         || {
                             let blocking = std::convert::identity::<bool>(blocking);
-                            unsafe { Some(blocking) }
+                            unsafe {
+                                use sys::*;
+                                Some(blocking)
+                            }
                         },
-                        || unsafe { Some(int(size)) },
+                        || unsafe {
+                            use sys::*;
+                            Some(int(size))
+                        },
                     ),
                     Keeper::Command,
                     move || {
@@ -61,7 +81,10 @@ pub const FUNCTIONS: module::Functions = &[
                     Given::Argument("dst"),
                     || {
                         let dstPitch = dst_pitch;
-                        unsafe { Some((int(dstPitch) * (int(height) - 1)) + width) }
+                        unsafe {
+                            use sys::*;
+                            Some((int(dstPitch) * (int(height) - 1)) + width)
+                        }
                     },
                 )?;
             _call
@@ -69,7 +92,10 @@ pub const FUNCTIONS: module::Functions = &[
                     Given::Argument("src"),
                     || {
                         let srcPitch = src_pitch;
-                        unsafe { Some((int(srcPitch) * (int(height) - 1)) + width) }
+                        unsafe {
+                            use sys::*;
+                            Some((int(srcPitch) * (int(height) - 1)) + width)
+                        }
                     },
                 )?;
             _call
@@ -77,9 +103,15 @@ pub const FUNCTIONS: module::Functions = &[
                     Wait::moving(
                         || {
                             let blocking = std::convert::identity::<bool>(blocking);
-                            unsafe { Some(blocking) }
+                            unsafe {
+                                use sys::*;
+                                Some(blocking)
+                            }
                         },
-                        || unsafe { Some(int(width) * height) },
+                        || unsafe {
+                            use sys::*;
+                            Some(int(width) * height)
+                        },
                     ),
                     Keeper::Command,
                     move || {
@@ -111,7 +143,14 @@ pub const FUNCTIONS: module::Functions = &[
             let pattern = _call.read("pattern")?;
             let size = _call.read("size")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans(Given::Argument("mem"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("mem"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::Never,
@@ -146,7 +185,10 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .spans(
                     Given::Argument("mem"),
-                    || unsafe { Some((int(pitch) * (int(height) - 1)) + width) },
+                    || unsafe {
+                        use sys::*;
+                        Some((int(pitch) * (int(height) - 1)) + width)
+                    },
                 )?;
             _call
                 .perform(
@@ -179,7 +221,14 @@ pub const FUNCTIONS: module::Functions = &[
             let size = _call.read("size")?;
             let flags = _call.read("flags")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans(Given::Argument("mem"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("mem"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::Never,
@@ -208,7 +257,14 @@ pub const FUNCTIONS: module::Functions = &[
             let mem = _call.read("mem")?;
             let size = _call.read("size")?;
             let advice = _call.read("advice")?;
-            _call.spans(Given::Argument("mem"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("mem"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::Never,

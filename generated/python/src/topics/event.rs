@@ -67,7 +67,10 @@ pub const FUNCTIONS: module::Functions = &[
             let event_wait_list = _call.read("event_wait_list")?;
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || api::Event::wait(event_wait_list),
                 )
@@ -87,7 +90,10 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || api::Event::profiling_command_queued(_0_self),
                 )
@@ -99,7 +105,10 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || api::Event::profiling_command_submit(_0_self),
                 )
@@ -111,7 +120,10 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || api::Event::profiling_command_start(_0_self),
                 )
@@ -123,7 +135,10 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || api::Event::profiling_command_end(_0_self),
                 )
@@ -135,7 +150,10 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || api::Event::profiling_command_complete(_0_self),
                 )

@@ -122,9 +122,10 @@ pub const FUNCTIONS: module::Functions = &[
                     Given::Argument("mem_handle_ret"),
                     || {
                         let handleTypeToExport = std::convert::identity::<
-                            ur_exp_external_mem_type_t,
+                            sys::ur_exp_external_mem_type_t,
                         >(handle_type_to_export);
                         unsafe {
+                            use sys::*;
                             Some(
                                 (if handleTypeToExport.0
                                     == ur_exp_external_mem_type_t::OPAQUE_FD.0

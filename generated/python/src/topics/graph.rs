@@ -92,7 +92,11 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::Made.when(|| unsafe { Some(true) }),
+                    Keeper::Made
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || api::ExpGraph::instantiate_graph_exp(_0_self),
                 )
         },

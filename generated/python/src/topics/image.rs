@@ -92,10 +92,12 @@ pub const FUNCTIONS: module::Functions = &[
                     || {
                         let (pImageFormat, pImageDesc) = (
                             extent::reference(Some(image_format))
-                                as *const ur_image_format_t,
-                            extent::reference(Some(image_desc)) as *const ur_image_desc_t,
+                                as *const sys::ur_image_format_t,
+                            extent::reference(Some(image_desc))
+                                as *const sys::ur_image_desc_t,
                         );
                         unsafe {
+                            use sys::*;
                             Some(formulas::ur_image_end(pImageFormat, pImageDesc)?)
                         }
                     },
@@ -104,8 +106,9 @@ pub const FUNCTIONS: module::Functions = &[
                 .writes(
                     Given::Argument("host"),
                     || {
-                        let flags = std::convert::identity::<ur_mem_flags_t>(flags);
+                        let flags = std::convert::identity::<sys::ur_mem_flags_t>(flags);
                         unsafe {
+                            use sys::*;
                             Some(flags.intersects(ur_mem_flags_t::USE_HOST_POINTER))
                         }
                     },
@@ -115,8 +118,11 @@ pub const FUNCTIONS: module::Functions = &[
                     Wait::Never,
                     Keeper::Made
                         .when(|| {
-                            let flags = std::convert::identity::<ur_mem_flags_t>(flags);
+                            let flags = std::convert::identity::<
+                                sys::ur_mem_flags_t,
+                            >(flags);
                             unsafe {
+                                use sys::*;
                                 Some(flags.intersects(ur_mem_flags_t::USE_HOST_POINTER))
                             }
                         }),

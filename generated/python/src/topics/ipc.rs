@@ -48,7 +48,10 @@ pub const FUNCTIONS: module::Functions = &[
             let mem = _call.read("mem")?;
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || unsafe {
                         api::Context::ipc_close_mem_handle_exp(_0_self, mem)

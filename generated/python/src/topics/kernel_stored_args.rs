@@ -143,9 +143,15 @@ pub const FUNCTIONS: module::Functions = &[
                     Wait::Never,
                     Keeper::at(|| {
                             let argIndex = arg_index;
-                            unsafe { Some(int(argIndex)) }
+                            unsafe {
+                                use sys::*;
+                                Some(int(argIndex))
+                            }
                         })
-                        .when(|| unsafe { Some(true) }),
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || unsafe {
                         api::Kernel::set_arg_pointer(
                             _0_self,
@@ -187,9 +193,15 @@ pub const FUNCTIONS: module::Functions = &[
                     Wait::Never,
                     Keeper::at(|| {
                             let argIndex = arg_index;
-                            unsafe { Some(int(argIndex)) }
+                            unsafe {
+                                use sys::*;
+                                Some(int(argIndex))
+                            }
                         })
-                        .when(|| unsafe { Some(true) }),
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || unsafe {
                         api::Kernel::set_arg_mem_obj(
                             _0_self,

@@ -56,6 +56,24 @@ pub const FUNCTIONS: module::Functions = &[
         },
     ),
     (
+        c"LoaderConfig_set_code_location_callback",
+        |_call| {
+            let _0_self = _call.read("self")?;
+            let codeloc = unsafe {
+                Unknown::<false>::function(_call.read("codeloc")?).cast()
+            };
+            let user_data = _call.read("user_data")?;
+            _call
+                .run(move || unsafe {
+                    api::LoaderConfig::set_code_location_callback(
+                        _0_self,
+                        codeloc,
+                        user_data,
+                    )
+                })
+        },
+    ),
+    (
         c"LoaderConfig_set_mocking_enabled",
         |_call| {
             let _0_self = _call.read("self")?;

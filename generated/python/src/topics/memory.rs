@@ -119,14 +119,18 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .spans(
                     Given::Field("properties", "host"),
-                    || unsafe { Some(int(size)) },
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
                 )?;
             _call
                 .writes(
                     Given::Field("properties", "host"),
                     || {
-                        let flags = std::convert::identity::<ur_mem_flags_t>(flags);
+                        let flags = std::convert::identity::<sys::ur_mem_flags_t>(flags);
                         unsafe {
+                            use sys::*;
                             Some(flags.intersects(ur_mem_flags_t::USE_HOST_POINTER))
                         }
                     },
@@ -136,8 +140,11 @@ pub const FUNCTIONS: module::Functions = &[
                     Wait::Never,
                     Keeper::Made
                         .when(|| {
-                            let flags = std::convert::identity::<ur_mem_flags_t>(flags);
+                            let flags = std::convert::identity::<
+                                sys::ur_mem_flags_t,
+                            >(flags);
                             unsafe {
+                                use sys::*;
                                 Some(flags.intersects(ur_mem_flags_t::USE_HOST_POINTER))
                             }
                         }),
@@ -155,7 +162,11 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::Made.when(|| unsafe { Some(true) }),
+                    Keeper::Made
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || api::Mem::buffer_partition(
                         _0_self,
                         flags,

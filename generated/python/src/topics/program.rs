@@ -182,7 +182,10 @@ pub const FUNCTIONS: module::Functions = &[
             let options = _call.read("options")?;
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || api::Program::build(_0_self, context, options),
                 )
@@ -196,7 +199,10 @@ pub const FUNCTIONS: module::Functions = &[
             let options = _call.read("options")?;
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || api::Program::compile(_0_self, context, options),
                 )
@@ -210,7 +216,10 @@ pub const FUNCTIONS: module::Functions = &[
             let options = _call.read("options")?;
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || api::Program::link(context, programs, options),
                 )
@@ -225,7 +234,10 @@ pub const FUNCTIONS: module::Functions = &[
             let options = _call.read("options")?;
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || api::Program::build_exp(_0_self, devices, flags, options),
                 )
@@ -240,7 +252,10 @@ pub const FUNCTIONS: module::Functions = &[
             let options = _call.read("options")?;
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || api::Program::compile_exp(_0_self, devices, flags, options),
                 )
@@ -256,7 +271,10 @@ pub const FUNCTIONS: module::Functions = &[
             let options = _call.read("options")?;
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || api::Program::link_exp(
                         context,

@@ -74,7 +74,14 @@ pub const FUNCTIONS: module::Functions = &[
                 let native_data = _call.read("native_data")?;
                 _it = unsafe { _it.with_native_data(native_data) };
             }
-            _call.spans(Given::Argument("native_data"), || unsafe { Some(int(4)) })?;
+            _call
+                .spans(
+                    Given::Argument("native_data"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(4))
+                    },
+                )?;
             _call.hold(_it)
         },
     ),
@@ -127,7 +134,10 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || api::Queue::finish(_0_self),
                 )

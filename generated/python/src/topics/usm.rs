@@ -211,13 +211,33 @@ pub const FUNCTIONS: module::Functions = &[
             let dst = _call.read("dst")?;
             let src = _call.read("src")?;
             let size = _call.read("size")?;
-            _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
-            _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("dst"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
+            _call
+                .spans(
+                    Given::Argument("src"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::moving(
-                        || unsafe { Some(true) },
-                        || unsafe { Some(int(size)) },
+                        || unsafe {
+                            use sys::*;
+                            Some(true)
+                        },
+                        || unsafe {
+                            use sys::*;
+                            Some(int(size))
+                        },
                     ),
                     Keeper::Nobody,
                     move || unsafe {
@@ -232,7 +252,14 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             let mem = _call.read::<*const c_void>("mem")?.cast_mut();
             let size = _call.read("size")?;
-            _call.spans(Given::Argument("mem"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("mem"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .run(move || unsafe { api::Context::usm_import_exp(_0_self, mem, size) })
         },
@@ -244,7 +271,10 @@ pub const FUNCTIONS: module::Functions = &[
             let mem = _call.read::<*const c_void>("mem")?.cast_mut();
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || unsafe { api::Context::usm_release_exp(_0_self, mem) },
                 )
@@ -257,7 +287,14 @@ pub const FUNCTIONS: module::Functions = &[
             let host_mem = _call.read("host_mem")?;
             let size = _call.read("size")?;
             let properties = _call.read("properties")?;
-            _call.spans(Given::Argument("host_mem"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("host_mem"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .run(move || unsafe {
                     api::Context::usm_host_alloc_register_exp(
@@ -276,7 +313,10 @@ pub const FUNCTIONS: module::Functions = &[
             let host_mem = _call.read("host_mem")?;
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || unsafe {
                         api::Context::usm_host_alloc_unregister_exp(_0_self, host_mem)

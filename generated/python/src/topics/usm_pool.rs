@@ -85,7 +85,10 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .spans(
                     Given::Argument("mem"),
-                    || unsafe { Some(int(_it.as_raw().size)) },
+                    || unsafe {
+                        use sys::*;
+                        Some(int(_it.as_raw().size))
+                    },
                 )?;
             _call.hold(_it)
         },
@@ -115,7 +118,11 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::Made.when(|| unsafe { Some(true) }),
+                    Keeper::Made
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || api::UsmPool::create(context, pool_desc),
                 )
         },
@@ -143,7 +150,11 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .perform(
                     Wait::Never,
-                    Keeper::Made.when(|| unsafe { Some(true) }),
+                    Keeper::Made
+                        .when(|| unsafe {
+                            use sys::*;
+                            Some(true)
+                        }),
                     move || api::UsmPool::create_exp(context, device, pool_desc),
                 )
         },
@@ -201,9 +212,10 @@ pub const FUNCTIONS: module::Functions = &[
                     Given::Argument("prop_value"),
                     || {
                         let propName = std::convert::identity::<
-                            ur_usm_pool_info_t,
+                            sys::ur_usm_pool_info_t,
                         >(prop_name);
                         unsafe {
+                            use sys::*;
                             Some(
                                 extent::items::<
                                     u8,
@@ -254,7 +266,10 @@ pub const FUNCTIONS: module::Functions = &[
             let min_bytes_to_keep = _call.read("min_bytes_to_keep")?;
             _call
                 .perform(
-                    Wait::when(|| unsafe { Some(true) }),
+                    Wait::when(|| unsafe {
+                        use sys::*;
+                        Some(true)
+                    }),
                     Keeper::Nobody,
                     move || api::UsmPool::trim_to_exp(
                         _0_self,

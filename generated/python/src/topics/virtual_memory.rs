@@ -80,7 +80,14 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             let start = _call.read("start")?;
             let size = _call.read("size")?;
-            _call.spans(Given::Argument("start"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("start"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .run(move || unsafe {
                     api::Context::virtual_mem_free(_0_self, start, size)
@@ -96,7 +103,14 @@ pub const FUNCTIONS: module::Functions = &[
             let physical_mem = _call.read("physical_mem")?;
             let offset = _call.read("offset")?;
             let flags = _call.read("flags")?;
-            _call.spans(Given::Argument("start"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("start"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .run(move || unsafe {
                     api::Context::virtual_mem_map(
@@ -116,12 +130,25 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             let start = _call.read("start")?;
             let size = _call.read("size")?;
-            _call.spans(Given::Argument("start"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("start"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .perform(
                     Wait::moving(
-                        || unsafe { Some(true) },
-                        || unsafe { Some(int(size)) },
+                        || unsafe {
+                            use sys::*;
+                            Some(true)
+                        },
+                        || unsafe {
+                            use sys::*;
+                            Some(int(size))
+                        },
                     ),
                     Keeper::Nobody,
                     move || unsafe {
@@ -137,7 +164,14 @@ pub const FUNCTIONS: module::Functions = &[
             let start = _call.read("start")?;
             let size = _call.read("size")?;
             let flags = _call.read("flags")?;
-            _call.spans(Given::Argument("start"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("start"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .run(move || unsafe {
                     api::Context::virtual_mem_set_access(_0_self, start, size, flags)
@@ -150,7 +184,14 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             let start = _call.read("start")?;
             let size = _call.read("size")?;
-            _call.spans(Given::Argument("start"), || unsafe { Some(int(size)) })?;
+            _call
+                .spans(
+                    Given::Argument("start"),
+                    || unsafe {
+                        use sys::*;
+                        Some(int(size))
+                    },
+                )?;
             _call
                 .run(move || unsafe {
                     api::Context::virtual_mem_access_mode(_0_self, start, size)

@@ -1,28 +1,45 @@
 //! The classes of structs and handles, and the free functions. Each member is one call of the extension module.
 
 use super::enums::with_c_name;
+use super::offers::{self, Making, Offer};
 use super::syntax::{self, docstring, ident, parenthesised};
-use super::{annotations, is_callable, is_expressible, native_name, picks_outputs};
+use super::{COMMON, annotations, helper, native_name};
 use crate::model::TypeId;
-use crate::plan::{Builder, Constructor, Method, Passing, Plan, Signature, Slot};
+use crate::plan::{Builder, Passing, Plan, Receipt, Slot};
 use serde::Serialize;
 use std::collections::HashMap;
 
 pub const TEMPLATE: &str = include_str!("../../../../templates/python/objects.py.tera");
 
+/// What annotations use, and a field of the same name would hide.
+const ANNOTATIONS: [&str; 8] = ["bool", "bytes", "enums", "float", "int", "list", "str", "tuple"];
+
 #[derive(Serialize)]
 pub struct View {
     exports: String,
+    /// What is imported from `collections.abc`, and from `common`.
+    standard: String,
+    common: String,
+    has_futures: bool,
     classes: Vec<Class>,
+    copies: Vec<Copy>,
+    /// The free functions, and then the second names of types.
     functions: Vec<String>,
 }
 
 #[derive(Serialize)]
 struct Class {
     name: String,
-    base: &'static str,
+    base: String,
     doc: String,
     members: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Copy {
+    name: String,
+    doc: String,
+    fields: String,
 }
 
 /// A `def` in the making.
@@ -35,26 +52,62 @@ struct Definition {
     args: Vec<String>,
     notes: Vec<String>,
     obligations: Vec<String>,
+    /// It is deprecated: the name of what to use instead.
+    superseded_by: Option<String>,
 }
 
 pub fn view(plan: &Plan) -> View {
+    let offers = offers::methods(plan, &plan.methods);
     let mut methods = HashMap::<_, Vec<_>>::new();
-    let callable = || plan.methods.iter().filter(|it| is_callable(plan, it));
-    for each in callable() {
-        methods.entry(each.owner).or_default().push(method(plan, each));
+    for offer in &offers {
+        methods.entry(offer.method.owner).or_default().push(method(plan, offer));
     }
     let class = |id: TypeId, base, members| {
-        let item = &plan.api[id].item;
-        let doc = docstring(&with_c_name(item), 4);
-        Class { name: plan.types.name(id), base, doc, members }
+        let doc = docstring(&with_c_name(&plan.api[id].item), 4);
+        Class { name: plan.types.name(id), base: helper(plan, base), doc, members }
     };
     let mut classes: Vec<_> =
         plan.builders.iter().map(|it| class(it.id, "Record", record(plan, it))).collect();
     classes
         .extend(plan.handles().map(|id| class(id, "Handle", methods.remove(&Some(id)).unwrap_or_default())));
-    let free: Vec<_> = callable().filter(|it| it.owner.is_none()).map(|it| ident(&it.name)).collect();
-    let exports = syntax::exports(classes.iter().map(|it| &it.name).chain(&free));
-    View { exports, classes, functions: methods.remove(&None).unwrap_or_default() }
+    let copies: Vec<_> = plan.copies.iter().map(|(id, fields)| copy(plan, *id, fields)).collect();
+
+    let (alias_names, aliases) = super::aliases(plan, false);
+    let free = offers.iter().filter(|offer| offer.method.owner.is_none());
+    let free = free.flat_map(|offer| offer.second_name.iter().chain([&offer.name]));
+    let types = classes.iter().map(|it| &it.name).chain(copies.iter().map(|it| &it.name));
+    View {
+        exports: syntax::exports(types.chain(free).chain(&alias_names)),
+        standard: imports(plan, ["Callable", "Sequence"].into_iter()),
+        common: imports(plan, COMMON.into_iter().filter(|name| *name != "Error")),
+        has_futures: offers.iter().any(|offer| offer.delivery.is_some()),
+        classes,
+        copies,
+        functions: [methods.remove(&None).unwrap_or_default(), aliases].concat(),
+    }
+}
+
+fn imports<'a>(plan: &Plan, names: impl Iterator<Item = &'a str>) -> String {
+    let import = |name: &str| match helper(plan, name) {
+        own if own == name => own,
+        other => format!("{name} as {other}"),
+    };
+    names.map(import).collect::<Vec<_>>().join(", ")
+}
+
+fn copy(plan: &Plan, id: TypeId, fields: &[Receipt]) -> Copy {
+    let field = |field: &Receipt| {
+        let (name, ty) = (ident(&field.name), annotations::of_receipt(plan, field));
+        let end = if ANNOTATIONS.contains(&name.as_str()) { "_" } else { "" };
+        format!("    {name}{end}: {ty}\n{}", docstring(&field.member.doc, 4))
+    };
+    let doc =
+        format!("A copy of a `{}` that the API has given, with all that it points to.", plan.types.name(id));
+    Copy {
+        name: plan.types.copy_name(id),
+        doc: docstring(&doc, 4),
+        fields: fields.iter().map(field).collect(),
+    }
 }
 
 impl Definition {
@@ -71,11 +124,11 @@ impl Definition {
         self.args.push(name);
     }
 
-    fn add_all(&mut self, plan: &Plan, signature: &Signature) {
-        for slot in signature.given() {
+    fn add_all<'s>(&mut self, plan: &Plan, slots: impl Iterator<Item = &'s Slot<'s>>) {
+        for slot in slots.filter(|slot| slot.passing.is_given()) {
             let is_optional = match slot.passing {
                 Passing::Stated(_) => true,
-                Passing::Surrendered(_) => false,
+                Passing::Surrendered(_) | Passing::Capacity => false,
                 _ => slot.member.optional,
             };
             self.add(plan, slot, is_optional);
@@ -90,13 +143,20 @@ impl Definition {
         let obligations = if obligations.is_empty() {
             obligations
         } else {
-            format!("The caller makes sure that:{obligations}")
+            format!("Unsafe: it can crash the interpreter unless the caller makes sure that:{obligations}")
         };
         let notes = self.notes.join("\n");
-        let mut paragraphs = vec![doc.trim(), &notes, &obligations];
+        let (advice, warning) = match &self.superseded_by {
+            Some(name) => (
+                format!("Deprecated: Use `{name}`."),
+                format!("{}_deprecated(\"{name}\")\n", " ".repeat(indent + 4)),
+            ),
+            None => Default::default(),
+        };
+        let mut paragraphs = vec![doc.trim(), &advice, &notes, &obligations];
         paragraphs.retain(|it| !it.is_empty());
         format!(
-            "{}\n{}{}",
+            "{}\n{}{warning}{}",
             parenthesised(indent, head, &params, &format!(" -> {returns}:")),
             docstring(&paragraphs.join("\n\n"), indent + 4),
             parenthesised(indent + 4, body.0, &self.args, body.1),
@@ -104,68 +164,76 @@ impl Definition {
     }
 }
 
-fn method(plan: &Plan, method: &Method) -> String {
-    let mut definition = Definition { obligations: method.obligations.clone(), ..Definition::default() };
+fn method(plan: &Plan, offer: &Offer) -> String {
+    let method = &offer.method;
+    let mut definition = Definition {
+        obligations: method.obligations.clone(),
+        superseded_by: method.superseded_by.clone(),
+        ..Definition::default()
+    };
     if method.has_receiver() {
         definition.positional.push("self".to_owned());
         definition.args.push("self".to_owned());
     }
-    definition.add_all(plan, &method.signature);
-    let wanted = method.signature.wanted();
-    for name in wanted.filter(|_| picks_outputs(&method.signature)).map(|slot| ident(&slot.name)) {
+    definition.add_all(plan, offer.slots());
+    for name in offers::picks(&method.signature).map(|slot| ident(&slot.name)) {
         definition.keywords.push(format!("{name}: bool = False"));
         definition.notes.push(format!("- `{name}`: Whether to ask for this output."));
         definition.args.push(name);
     }
-    let (item, returns) = (method.item(plan.api), annotations::returned(plan, method));
-    let call = format!(
-        "{}_native.{}",
-        if returns == "None" { "" } else { "return " },
-        native_name(plan, method.owner, &method.name)
-    );
-    let (indent, head) = (if method.owner.is_some() { 4 } else { 0 }, format!("def {}", ident(&method.name)));
+    let mut doc = with_c_name(method.item(plan.api));
+    if offer.delivery.is_some() {
+        doc += " What its callback is given comes back as something to wait for.";
+    }
+    let returns = annotations::returned(plan, offer);
+    let keyword = if returns == "None" { "" } else { "return " };
+    let call = format!("{keyword}_native.{}", native_name(plan, method.owner, &method.name));
+    let (indent, head) = (if method.owner.is_some() { 4 } else { 0 }, format!("def {}", offer.name));
     let decorator = if method.owner.is_some() && !method.has_receiver() { "    @staticmethod\n" } else { "" };
-    let doc = with_c_name(item);
-    decorator.to_owned() + &definition.write(indent, &head, &returns, &doc, (&call, ""))
+    let text = decorator.to_owned() + &definition.write(indent, &head, &returns, &doc, (&call, ""));
+    match &offer.second_name {
+        Some(second) => format!("{text}\n\n{}{second} = {}", " ".repeat(indent), offer.name),
+        None => text,
+    }
 }
 
 fn record(plan: &Plan, builder: &Builder) -> Vec<String> {
-    let constructors = builder.constructors.iter().filter(|it| is_expressible(plan, &it.signature));
-    let getters = builder.getters.iter().map(|(name, field, value)| {
-        let this = vec!["self".to_owned()];
-        let definition = Definition { positional: this.clone(), args: this, ..Definition::default() };
+    let typed = builder.typed.iter().flat_map(|typed| &typed.getters);
+    let getters = builder.getters.iter().chain(typed).map(|(name, field, value)| {
+        let (this, superseded_by) = (vec!["self".to_owned()], builder.superseded.get(name).cloned());
+        let definition =
+            Definition { positional: this.clone(), args: this, superseded_by, ..Definition::default() };
         let call = format!("return _native.{}", native_name(plan, Some(builder.id), name));
         let (head, returns) = (format!("def {}", ident(name)), annotations::received(plan, value));
         "    @property\n".to_owned() + &definition.write(4, &head, &returns, &field.doc, (&call, ""))
     });
-    constructors.map(|it| constructor(plan, builder, it)).chain(getters).collect()
+    offers::makings(plan, builder).iter().map(|it| constructor(plan, builder, it)).chain(getters).collect()
 }
 
-fn constructor(
-    plan: &Plan,
-    builder: &Builder,
-    Constructor { name, signature, choice }: &Constructor,
-) -> String {
-    let this = if choice.is_some() { "cls" } else { "self" };
-    let obligations = signature.obligations(&plan.types);
-    let mut definition =
-        Definition { positional: vec![this.to_owned()], obligations, ..Definition::default() };
-    definition.add_all(plan, signature);
-    for (_, setter) in builder.setters.iter().filter(|(_, setter)| is_expressible(plan, setter)) {
+fn constructor(plan: &Plan, builder: &Builder, making: &Making) -> String {
+    let signature = &making.constructor.signature;
+    let mut definition = Definition {
+        positional: vec![if making.is_init { "self" } else { "cls" }.to_owned()],
+        obligations: signature.obligations(&plan.types),
+        superseded_by: making.superseded_by.map(str::to_owned),
+        ..Definition::default()
+    };
+    definition.add_all(plan, signature.slots.iter());
+    for (_, setter) in &making.setters {
         setter.given().for_each(|slot| definition.add(plan, slot, true));
         definition.obligations.extend(setter.obligations(&plan.types));
     }
     let links: Vec<_> = plan.links(builder.id).map(|link| plan.types.name(link)).collect();
     if !links.is_empty() {
-        definition.keywords.push(format!("chain: Sequence[{}] = ()", links.join(" | ")));
+        definition.keywords.push(format!("chain: {} = ()", annotations::sequence(plan, &links.join(" | "))));
         definition.args.push("chain".to_owned());
     }
-    let call = format!("_native.{}", native_name(plan, Some(builder.id), name));
-    let Some(choice) = choice else {
+    let call = format!("_native.{}", native_name(plan, Some(builder.id), &making.name));
+    if making.is_init {
         return definition.write(4, "def __init__", "None", "", (&format!("self._held = {call}"), ""));
-    };
-    let (head, doc) = (format!("def {}", ident(name)), &plan.api[choice.value].item.doc);
-    let body = format!("return cls._of({call}");
+    }
+    let doc = making.constructor.choice.as_ref().map_or("", |choice| &plan.api[choice.value].item.doc);
+    let (head, body) = (format!("def {}", ident(&making.name)), format!("return cls._of({call}"));
     "    @classmethod\n".to_owned()
         + &definition.write(4, &head, &plan.types.name(builder.id), doc, (&body, ")"))
 }

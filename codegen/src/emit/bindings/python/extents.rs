@@ -1,10 +1,10 @@
 //! The statements that hold the caller's arrays against the spec's `extent`, `len` and `written`.
 
-use super::is_expressible;
+use super::offers::Making;
 use crate::emit::bindings::rust::forms;
 use crate::emit::expr::Scope;
 use crate::emit::rust::{self, ident};
-use crate::model::{Direction, EnumeratorId, Expr, ExprKind, Member, Primitive, Type};
+use crate::model::{CType, Direction, EnumeratorId, Expr, ExprKind, Member, Primitive, Type};
 use crate::plan::{Builder, Method, Passing, Plan, Signature, Slot, Value};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -58,10 +58,10 @@ pub fn of_method(plan: &Plan, method: &Method) -> TokenStream {
 }
 
 /// For the struct `_it`, once `constructor` and the setters have made it.
-pub fn of_struct(plan: &Plan, builder: &Builder, constructor: &Signature) -> TokenStream {
+pub fn of_struct(plan: &Plan, builder: &Builder, making: &Making) -> TokenStream {
     let scope = Scope::of_fields(plan.api, plan.api[builder.id].fields(), quote!(_it.as_raw()));
-    let setters = builder.setters.iter().map(|(_, setter)| setter).filter(|it| is_expressible(plan, it));
-    let slots: Vec<_> = [constructor].into_iter().chain(setters).flat_map(Signature::given).collect();
+    let signatures = [&making.constructor.signature].into_iter().chain(making.setters.iter().map(|it| &it.1));
+    let slots: Vec<_> = signatures.flat_map(Signature::given).collect();
     let mut checks = TokenStream::new();
     for slot in &slots {
         if let Some((extent, _)) = extent(plan, slot, &scope) {
@@ -114,12 +114,13 @@ fn extent<'a>(plan: &Plan, slot: &Slot<'a>, scope: &Scope) -> Option<(TokenStrea
 /// What a member that is left as C has it points to.
 fn item_type(plan: &Plan, member: &Member) -> Option<TokenStream> {
     let item = match plan.api.unaliased(&member.ty) {
+        _ if member.todo.is_some() => return None,
         Type::Bytes => &Type::Primitive(Primitive::U8),
         _ if member.is_indirect() => &member.ty,
         Type::Pointer { to, .. } => to,
         _ => return None,
     };
-    Some(rust::c_type(plan.api, &item.c_type()))
+    Some(forms::c_type(plan.api, &item.c_type()))
 }
 
 /// Statements that work out each count that the caller has not stated, from whichever arrays are given.
@@ -130,7 +131,7 @@ pub fn counts(plan: &Plan, signature: &Signature) -> TokenStream {
         let slices = slices.iter().map(|index| {
             let text = &signature.slots[*index].name;
             let name = ident(text);
-            quote!((#text, extent::len(#name)))
+            quote!((#text, extent::len(&#name)))
         });
         let pointers = signature.sized_by(count).filter_map(|slot| counted_pointer(plan, slot));
         let (name, text) = (ident(&count.name), &count.name);
@@ -145,6 +146,9 @@ fn counted_pointer(plan: &Plan, slot: &Slot) -> Option<TokenStream> {
     let member = slot.member;
     let is_count = |size: &Option<Expr>| size.as_ref().is_some_and(|size| size.as_member().is_some());
     let tells = match slot.passing {
+        Passing::Raw if member.todo.is_some() || !matches!(member.c_type(), CType::Pointer { .. }) => {
+            return None;
+        }
         Passing::Raw if is_count(&member.len) => {
             let item = item_type(plan, member)?;
             let how = if member.dir == Direction::Out { quote!(Room) } else { quote!(Items) };
@@ -166,7 +170,8 @@ fn evaluated(slots: &[&Slot], code: &TokenStream) -> TokenStream {
             use crate::extent::{at, int, item};
         )
     });
-    quote!(unsafe { #helpers Some(#code) })
+    // A library's names may be any, so they are in scope only where an expression may need them.
+    quote!(unsafe { use sys::*; #helpers Some(#code) })
 }
 
 /// A function's arguments, each in the variable of its slot.
@@ -256,7 +261,7 @@ impl<'a> Arguments<'a> {
     }
 
     fn as_in_c(&self, slot: &Slot) -> Option<TokenStream> {
-        let (name, ty) = (variable(slot), rust::c_type(self.plan.api, &slot.member.c_type()));
+        let (name, ty) = (variable(slot), forms::c_type(self.plan.api, &slot.member.c_type()));
         let nullable = if slot.member.optional { quote!(#name) } else { quote!(Some(#name)) };
         Some(match &slot.passing {
             Passing::Stated(_) => quote!(#name),
@@ -275,7 +280,7 @@ impl<'a> Arguments<'a> {
             Passing::Count(arrays) => {
                 let mut arrays = arrays.iter().map(|index| variable(&self.signature.slots[*index]));
                 let first = arrays.next()?;
-                quote!(extent::len(#first) #(.max(extent::len(#arrays)))* as #ty)
+                quote!(extent::len(&#first) #(.max(extent::len(&#arrays)))* as #ty)
             }
             _ => return None,
         })

@@ -2,10 +2,10 @@
 //! and `role: ended`.
 
 use super::extents::Arguments;
-use crate::emit::rust::ident;
-use crate::model::{Expr, ExprType, Function, Ownership, Primitive, Role, TypeId};
-use crate::plan::{Life, Method, Passing, Plan, Question, Slot, Value};
-use proc_macro2::{Literal, TokenStream};
+use crate::emit::rust::{self, ident};
+use crate::model::{Expr, ExprType, Function, Ownership, Primitive, Role, Threads, TypeId};
+use crate::plan::{Life, Method, Passing, Plan, Question, Returned, Slot, Value};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 /// The methods of `held::Value` in which a kind of handle differs from the default.
@@ -13,7 +13,7 @@ pub fn of_handle(plan: &Plan, kind: TypeId) -> TokenStream {
     let (mut methods, life) = (TokenStream::new(), plan.types.life(kind));
     if let Some(has_ended) = has_ended(plan, kind) {
         methods.extend(quote!(fn has_ended(&self) -> Option<bool> { Some(#has_ended) }));
-        if matches!(life, Life::Counted { .. }) {
+        if matches!(life, Life::Counted { .. }) && plan.types.threads(kind) == Threads::Shared {
             methods.extend(quote!(
                 fn follow(&self) -> Option<Box<dyn Value>> {
                     Some(Box::new(Clone::clone(self)))
@@ -37,7 +37,69 @@ pub fn of_handle(plan: &Plan, kind: TypeId) -> TokenStream {
             }
         ));
     }
+    let family = family(plan, kind);
+    let has =
+        |threads| family.iter().any(|it| plan.api[*it].as_handle().is_some_and(|it| it.threads == threads));
+    methods.extend(has(Threads::Bound).then(|| {
+        quote!(
+            fn is_bound(&self) -> bool {
+                true
+            }
+        )
+    }));
+    methods.extend(has(Threads::Movable).then(|| {
+        quote!(
+            fn takes_turns(&self) -> bool {
+                true
+            }
+        )
+    }));
     methods
+}
+
+/// `kind`, and every kind that it keeps alive.
+fn family(plan: &Plan, kind: TypeId) -> Vec<TypeId> {
+    let (mut family, mut next) = (vec![kind], 0);
+    while let Some(&child) = family.get(next) {
+        let mut parents = plan.types.holds(child);
+        parents.retain(|parent| !family.contains(parent));
+        family.extend(parents);
+        next += 1;
+    }
+    family
+}
+
+/// The handles that the call gives.
+fn received(plan: &Plan, method: &Method) -> Vec<Value> {
+    let mut all = Vec::from_iter(method.listed(&plan.types));
+    if let Returned::Value(receipt) = &method.returned {
+        all.push(receipt.value().clone());
+    }
+    for slot in &method.signature.slots {
+        if let Passing::Output(value) | Passing::Wanted(value) | Passing::Outputs(value, _) = &slot.passing {
+            all.push(value.clone());
+        }
+    }
+    all.retain(|value| matches!(value, Value::Handle(_) | Value::Lent(_)));
+    all
+}
+
+/// A statement that keeps a call on its thread, if it waits and gives a handle that threads may not share.
+pub fn confinement(plan: &Plan, method: &Method) -> Option<TokenStream> {
+    method.function.waits.as_ref()?;
+    let is_limited = |value: &Value| matches!(value, Value::Handle(kind) | Value::Lent(kind) if plan.types.threads(*kind) != Threads::Shared);
+    received(plan, method).iter().any(is_limited).then(|| quote!(_call.is_confined.set(true);))
+}
+
+/// Whether the handles that it gives keep the Python objects of those that it takes. One that is lent needs its
+/// lender. The `api` package keeps a parent itself, but not the arrays that were stored in that.
+pub fn needs_parents(plan: &Plan, method: &Method) -> bool {
+    let is_any_stored = || plan.api.functions.iter().any(|function| function.storing.is_some());
+    let needs_them = |value: &Value| match value {
+        Value::Handle(kind) => !plan.types.holds(*kind).is_empty() && is_any_stored(),
+        _ => true,
+    };
+    plan.api.library.is_some() && received(plan, method).iter().any(needs_them)
 }
 
 /// Whether `method` asks for a query that has `role`.
@@ -63,8 +125,9 @@ fn has_ended(plan: &Plan, kind: TypeId) -> Option<TokenStream> {
     match query(plan, kind, Role::Ended)? {
         (ask, Value::Number(Primitive::Bool | Primitive::Bool8)) => Some(quote!(#ask.unwrap_or(false))),
         (ask, Value::Enum(id)) => {
-            let ends = plan.api[*id].as_enum()?.values.iter().filter(|value| value.role == Some(Role::Ended));
-            let ends = ends.map(|value| Literal::u32_unsuffixed(value.value as u32));
+            let states = plan.api[*id].as_enum()?;
+            let ends = states.values.iter().filter(|value| value.role == Some(Role::Ended));
+            let ends = ends.map(|value| rust::integer(states.number(value)));
             Some(quote!(#ask.is_ok_and(|answer| matches!(answer.0, #(#ends)|*))))
         }
         _ => None,
@@ -111,13 +174,14 @@ fn keeper(plan: &Plan, method: &Method, arguments: &Arguments) -> Option<TokenSt
             }
             _ => false,
         };
-        return slots.iter().any(is_command).then(|| quote!(Keeper::Command));
+        let returns_command = method.returned.made().is_some_and(|kind| has_ended(plan, kind).is_some());
+        return (returns_command || slots.iter().any(is_command)).then(|| quote!(Keeper::Command));
     };
     let is_made = |slot: &Slot| {
         matches!(slot.passing, Passing::Output(Value::Handle(_))) && slot.member.owns == Ownership::New
     };
     let keeper = match &storing.place {
-        _ if slots.iter().any(is_made) => quote!(Keeper::Made),
+        _ if method.returned.made().is_some() || slots.iter().any(is_made) => quote!(Keeper::Made),
         Some(place) => {
             let place = arguments.integer(place);
             quote!(Keeper::at(#place))

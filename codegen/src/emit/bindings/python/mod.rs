@@ -1,31 +1,40 @@
 //! The `python` package: typed classes in Python, over an extension module that calls the `api` package.
 
 mod annotations;
+mod arguments;
+mod calls;
 mod classes;
 mod enums;
 mod extents;
 mod lifetimes;
 mod native;
+mod offers;
+mod raw;
 mod syntax;
 
-use crate::emit::{BANNER, Job, c, text};
-use crate::model::{CType, Returns, TypeId};
-use crate::plan::{Method, Passing, Plan, Signature};
+pub use offers::{why_not_callable, why_not_expressible};
+
+use crate::emit::{BANNER, Job, text};
+use crate::model::TypeId;
+use crate::plan::{Plan, Signature};
 use serde::Serialize;
 use std::sync::Arc;
 
 const INIT: &str = include_str!("../../../../templates/python/init.py.tera");
-const FIXED: [(&str, &str); 2] = [
+const FIXED: [(&str, &str); 3] = [
+    ("_pending.py", include_str!("../../../../templates/python/pending.py")),
     ("common.py", include_str!("../../../../templates/python/common.py")),
     ("_native.pyi", include_str!("../../../../templates/python/native.pyi")),
 ];
-/// The most values in a tuple that the extension module can make.
-const LONGEST_TUPLE: usize = 12;
+/// What the module `common` has for the caller.
+const COMMON: [&str; 6] = ["Address", "Buffer", "Error", "Handle", "Record", "Text"];
 
 #[derive(Serialize)]
 struct Init<'a> {
     doc: String,
     prefix: &'a str,
+    has_loader: bool,
+    common: Vec<&'a str>,
 }
 
 pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
@@ -33,10 +42,13 @@ pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
     let path = |name: &str| format!("python/{}/{name}", api.crate_name("api"));
     let doc = format!("{}, for Python. {}", api.name, api.doc);
     let (for_enums, for_classes) = (Arc::clone(plan), Arc::clone(plan));
+    let common = COMMON.into_iter().filter(|name| !is_type(plan, name)).collect();
     let mut jobs = vec![
         text::file(path("__init__.py"), INIT, move || Init {
             doc: syntax::docstring(&doc, 0),
             prefix: &api.prefix,
+            has_loader: api.library.is_none(),
+            common,
         }),
         text::file(path("enums.py"), enums::TEMPLATE, move || enums::view(&for_enums)),
         text::file(path("objects.py"), classes::TEMPLATE, move || classes::view(&for_classes)),
@@ -52,49 +64,25 @@ fn native_name(plan: &Plan, owner: Option<TypeId>, name: &str) -> String {
     format!("{}_{name}", owner.map_or_else(|| "free".to_owned(), |id| plan.types.name(id)))
 }
 
-fn is_expressible(plan: &Plan, signature: &Signature) -> bool {
-    why_not_expressible(plan, signature).is_none()
+/// Whether one of the API's own types has this name.
+fn is_type(plan: &Plan, name: &str) -> bool {
+    let mut names = plan.api.type_ids().zip(&plan.types.names);
+    names.any(|(id, own)| own == name && has_class(plan, id)) || plan.aliases.iter().any(|it| it.0 == name)
 }
 
-fn is_callable(plan: &Plan, method: &Method) -> bool {
-    why_not_callable(plan, method).is_none()
+fn has_class(plan: &Plan, id: TypeId) -> bool {
+    plan.api[id].as_enum().is_some() || plan.api[id].as_handle().is_some() || plan.types.is_record(id)
 }
 
-/// Python needs a form for each slot. What is left as C has it must be a pointer, passed as an address.
-pub fn why_not_expressible(plan: &Plan, signature: &Signature) -> Option<String> {
-    let is_long = |id: TypeId| plan.api[id].as_callback().is_some_and(|it| it.params.len() > LONGEST_TUPLE);
-    if !signature.is_basic(&plan.types) {
-        return Some("it has no form for one of the parameters".to_owned());
-    }
-    signature.slots.iter().find_map(|slot| {
-        let (name, ty) = (&slot.member.name, slot.member.c_type());
-        match slot.passing {
-            Passing::Raw if !matches!(ty, CType::Pointer { .. }) => {
-                Some(format!("it has no form for `{}`", c::declare(plan.api, &ty, name)))
-            }
-            Passing::Closure(id) if is_long(id) => {
-                Some(format!("the callback `{name}` has more than {LONGEST_TUPLE} parameters"))
-            }
-            _ => None,
-        }
-    })
+/// What the module `objects` calls one of the types that it imports, which gives way to one of the API's.
+fn helper(plan: &Plan, name: &str) -> String {
+    if is_type(plan, name) { format!("_{name}") } else { name.to_owned() }
 }
 
-pub fn why_not_callable(plan: &Plan, method: &Method) -> Option<String> {
-    if let Some(Returns::Value(ty)) = &method.function.returns
-        && !plan.types.given(ty).is_some_and(|value| value.is_bits())
-    {
-        let returned = c::declare(plan.api, &ty.c_type(), "");
-        return Some(format!("it has no form for a returned `{returned}`"));
-    }
-    if !method.is_basic(&plan.types) {
-        return Some("it has no form for what the function takes or gives".to_owned());
-    }
-    let outputs = method.signature.slots.iter().filter(|slot| slot.passing.is_returned());
-    if outputs.count() >= LONGEST_TUPLE {
-        return Some(format!("the function has {LONGEST_TUPLE} outputs or more"));
-    }
-    why_not_expressible(plan, &method.signature)
+/// The second names of the enums, or else of the other types, and the statements that define them.
+fn aliases(plan: &Plan, of_enums: bool) -> (Vec<String>, Vec<String>) {
+    let aliases = plan.aliases.iter().filter(|(_, id)| plan.api[*id].as_enum().is_some() == of_enums);
+    aliases.map(|(alias, id)| (alias.clone(), format!("{alias} = {}", plan.types.name(*id)))).unzip()
 }
 
 /// A function's one optional output is always asked for. Of several, the caller picks.

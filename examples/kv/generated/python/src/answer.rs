@@ -38,9 +38,31 @@ macro_rules! as_it_is {
     ($($type:ty),*) => {$(answer!($type, |value, py| value.into_py_any(py));)*};
 }
 
-as_it_is!(u16, u32, u64, usize, i8, i16, i32, i64, f32, f64, bool, String);
+as_it_is!(u16, u32, u64, usize, isize, i8, i16, i32, i64, f32, f64, bool, String);
 answer!(*mut c_void, |address, py| address.expose_provenance().into_py_any(py));
 answer!(*const c_void, |address, py| address.expose_provenance().into_py_any(py));
+
+/// A pointer of any type, as a number.
+///
+/// # Safety
+/// `P` is a raw pointer, or an optional function.
+pub unsafe fn address<P>(pointer: P) -> *const c_void {
+    const { assert!(size_of::<P>() == size_of::<*const c_void>()) };
+    // SAFETY: all pointers are laid out alike.
+    unsafe { std::mem::transmute_copy(&pointer) }
+}
+
+/// The value `number` of the enum `E`.
+pub fn enumerator<'py, E: Class>(py: Python<'py>, number: impl IntoPyObject<'py> + Copy) -> Outcome {
+    let class = E::class(py)?;
+    // Python does not look for a value in an enum that has none.
+    Ok(class.call1((number,)).or_else(|_| class.call_method1("_missing_", (number,)))?.unbind())
+}
+
+/// A received struct, as an object of the class `C`, which takes its `fields` in order.
+pub fn copy<C: Class>(py: Python<'_>, fields: &[Py<PyAny>]) -> Outcome {
+    Ok(C::class(py)?.call1(PyTuple::new(py, fields)?)?.unbind())
+}
 
 impl Answer for () {
     fn answer(self, py: Python<'_>) -> Outcome {

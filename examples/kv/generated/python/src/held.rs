@@ -4,14 +4,16 @@
 
 use crate::call::{Call, Kept, Outcome, SameThread};
 use crate::loans::{Loan, Store};
+use crate::threads::{self, Leftover, Limits};
 use crate::waiting::Errand;
 use crate::{callback, destructor, in_flight, process};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::PyType;
+use pyo3::types::{PyList, PyTuple, PyType};
 use std::any::Any;
 use std::mem::ManuallyDrop;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A type that has a class in the Python package.
@@ -42,6 +44,16 @@ pub trait Value: Any {
     fn has_one_owner(&self) -> bool {
         false
     }
+
+    /// Whether it, or a handle that it keeps, must stay on one thread.
+    fn is_bound(&self) -> bool {
+        false
+    }
+
+    /// Whether it, or a handle that it keeps, may be used by any thread, but by one at a time.
+    fn takes_turns(&self) -> bool {
+        false
+    }
 }
 
 #[pyclass(frozen)]
@@ -52,29 +64,52 @@ pub struct Held {
     pub address: usize,
     /// Cleared for a handle that somebody else will release.
     is_owned: AtomicBool,
+    /// A call has taken the handle, so that no copy of its Python object may use it.
+    is_surrendered: AtomicBool,
+    pub limits: Limits,
+    /// A call is using it, which matters only if it has limits.
+    pub is_busy: AtomicBool,
     pub kept: Kept,
     pub store: Store,
+    /// The handles that it was made of, or that have lent it.
+    pub parents: OnceLock<Vec<Loan>>,
 }
 
-// SAFETY: a handle is `Send` and `Sync`, and a struct is only read, as is all that it keeps.
+// SAFETY: a handle is `Send` and `Sync` or has its `limits` enforced, and a struct is only read, as is all that it keeps.
 unsafe impl Send for Held {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for Held {}
 
 impl Held {
     pub fn of_struct<T: Value>(value: T, kept: Kept) -> Self {
-        let store = Store::default();
-        Self { value: ManuallyDrop::new(Box::new(value)), address: 0, is_owned: true.into(), kept, store }
+        Self::new(Box::new(value), 0, true, kept.limits(), kept)
     }
 
     pub fn of_handle<H: Value + crate::api::Handle>(handle: H, is_owned: bool) -> Self {
-        let address = handle.address();
-        Self {
-            value: ManuallyDrop::new(Box::new(handle)),
-            address,
-            is_owned: is_owned.into(),
-            kept: Kept::default(),
-            store: Store::default(),
+        let (address, limits) = (handle.address(), Limits::of(&handle));
+        Self::new(Box::new(handle), address, is_owned, limits, Kept::default())
+    }
+
+    fn new(value: Box<dyn Value>, address: usize, is_owned: bool, limits: Limits, kept: Kept) -> Self {
+        let (value, is_owned) = (ManuallyDrop::new(value), is_owned.into());
+        let (is_surrendered, is_busy, store, parents) = Default::default();
+        Self { value, address, is_owned, is_surrendered, limits, is_busy, kept, store, parents }
+    }
+
+    /// The handles in what a function returns.
+    pub fn all_in<'py>(answer: &Bound<'py, PyAny>) -> Vec<Bound<'py, Self>> {
+        if answer.is_instance_of::<PyTuple>() || answer.is_instance_of::<PyList>() {
+            return answer.try_iter().into_iter().flatten().flatten().flat_map(|it| Self::all_in(&it)).collect();
+        }
+        let held = answer.getattr_opt(intern!(answer.py(), "_held")).ok().flatten();
+        Vec::from_iter(held.and_then(|held| held.cast_into::<Self>().ok()).filter(|held| held.get().address != 0))
+    }
+
+    /// A lent handle passes its own parents on, so that walking a list builds no chain.
+    pub fn add_as_parent(held: &Bound<'_, Self>, parents: &mut Vec<Loan>) {
+        match held.get().parents.get() {
+            Some(lenders) if !held.get().is_owned.load(Relaxed) => parents.extend_from_slice(lenders),
+            _ => parents.push(Loan::new(held.clone().unbind())),
         }
     }
 
@@ -101,7 +136,14 @@ impl Held {
     pub fn of(object: &Bound<'_, PyAny>, expected: &str, call: &Call) -> PyResult<&'static Self> {
         let held =
             object.getattr_opt(intern!(object.py(), "_held"))?.ok_or_else(|| mismatch(object, expected))?;
-        let held = held.cast_into().map_err(|_| PyValueError::new_err("it has been released"))?;
+        let released = || PyValueError::new_err("it has been released");
+        let held = held.cast_into::<Self>().map_err(|_| released())?;
+        if !held.get().limits.are_none() {
+            call.admit(held.get())?;
+        }
+        if held.get().is_surrendered.load(Relaxed) {
+            return Err(released());
+        }
         Ok(call.keep_object(held))
     }
 
@@ -112,7 +154,9 @@ impl Held {
     /// Takes the handle out of `object`, which is then as if released.
     pub fn surrender<H: Class>(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<H> {
         let handle = Self::borrow::<H>(object, call)?;
-        Self::of(object, H::NAME, call)?.is_owned.store(false, Relaxed);
+        let held = Self::of(object, H::NAME, call)?;
+        held.is_owned.store(false, Relaxed);
+        held.is_surrendered.store(true, Relaxed);
         object.setattr(intern!(object.py(), "_held"), object.py().None())?;
         // SAFETY: the original will not be dropped now.
         Ok(unsafe { std::ptr::read(handle) })
@@ -124,9 +168,15 @@ impl Drop for Held {
         if self.is_owned.load(Relaxed) {
             // SAFETY: it is not used again.
             let value = SameThread(unsafe { ManuallyDrop::take(&mut self.value) });
-            if self.address != 0 {
-                Python::attach(|py| release(py, value, self.store.lend()));
+            if self.address == 0 {
+                return;
             }
+            if self.limits.are_none() {
+                return Python::attach(|py| release(py, value, self.store.lend()));
+            }
+            let loans = self.store.lend().into_iter().chain(self.parents.take().unwrap_or_default()).collect();
+            let leftover = Leftover { limits: self.limits, handle: value, loans };
+            Python::attach(|py| destructor::run(py, || Ok(threads::release(py, leftover))));
         }
     }
 }
@@ -188,11 +238,19 @@ macro_rules! class {
     };
 }
 
+/// Flags name the unsigned type that holds their bits.
 macro_rules! enumeration {
-    ($name:ident) => {
+    ($name:ident $(as $unsigned:ty)?) => {
         class!(api::$name, "enums", stringify!($name));
-        by_value!(api::$name, |object, _call| crate::argument::enumerator::<Self>(object).map(Self));
-        answer!(api::$name, |value, py| Ok(<Self as crate::held::Class>::class(py)?.call1((value.0,))?.unbind()));
+        by_value!(api::$name, |object, _call| crate::argument::enumerator::<Self>(object).map(|bits| Self(bits as _)));
+        answer!(api::$name, |value, py| crate::answer::enumerator::<Self>(py, value.0 $(as $unsigned)?));
+    };
+}
+
+macro_rules! copy {
+    ($name:ident: $($field:ident),*) => {
+        class!(api::$name, "objects", stringify!($name));
+        answer!(api::$name, |value, py| crate::answer::copy::<Self>(py, &[$(Answer::answer(value.$field, py)?),*]));
     };
 }
 

@@ -38,26 +38,32 @@ mod destructor;
 mod dlpack;
 mod extent;
 mod formulas;
+mod future;
 mod in_flight;
 mod loans;
 mod memory;
 mod module;
 mod perform;
 mod process;
+mod threads;
 mod topics;
 mod waiting;
 use ::kv_api as api;
 use module::exception;
+
+const IS_LIBRARY: bool = false;
+
 mod prelude {
     pub(crate) use crate::{api, call, callback, extent, formulas, module};
-    pub use crate::api::sys::*;
+    pub use crate::api::sys;
     pub use crate::extent::{Given, at, int, item};
     pub use crate::answer::Answer;
-    pub use crate::argument::{Argument, Item};
+    pub use crate::argument::{Argument, Item, Unknown};
     pub use crate::call::{Call, Outcome};
     pub use crate::held::{Class, Held, Value};
     pub use crate::loans::Keeper;
     pub use crate::waiting::Wait;
     pub use pyo3::prelude::*;
-    pub use std::ffi::{c_char, c_int, c_void};
+    pub use std::ffi::{c_char, c_int, c_long, c_longlong, c_schar, c_short};
+    pub use std::ffi::{c_uchar, c_uint, c_ulong, c_ulonglong, c_ushort, c_void};
 }

@@ -1,0 +1,51 @@
+//! The forms of what the plan leaves as C has it.
+
+use crate::model::{CType, Member, Primitive, Type};
+use crate::plan::{Plan, Value};
+
+pub enum Raw {
+    /// A number, an enum, an array of those, or a struct.
+    Value(Value),
+    /// A pointer to memory that the spec describes.
+    Address { mutable: bool },
+    /// Any other pointer to data, or a handle.
+    Unknown { mutable: bool },
+    /// The address of a C function.
+    Function,
+}
+
+impl Raw {
+    pub fn of(plan: &Plan, member: &Member) -> Option<Self> {
+        let api = plan.api;
+        if let CType::Pointer { mutable, .. } = member.c_type() {
+            return Some(if member.todo.is_some() {
+                Self::Unknown { mutable }
+            } else {
+                Self::Address { mutable }
+            });
+        }
+        if api.definition(&member.ty).is_some_and(|it| it.as_callback().is_some()) {
+            return Some(Self::Function);
+        }
+        if api.is_pointer(&member.ty) {
+            let mutable = matches!(api.unaliased(&member.ty).c_type(), CType::Pointer { mutable: true, .. });
+            return Some(Self::Unknown { mutable });
+        }
+        in_c(plan, &member.ty).map(Self::Value)
+    }
+}
+
+/// The form of a `Returned::Raw`. Any pointer is a number.
+pub fn returned(plan: &Plan, ty: &Type) -> Option<Value> {
+    if plan.api.is_pointer(ty) {
+        return Some(Value::Address { mutable: false });
+    }
+    in_c(plan, ty).filter(Value::is_bits)
+}
+
+fn in_c(plan: &Plan, ty: &Type) -> Option<Value> {
+    match plan.types.item(ty)? {
+        Value::Number(Primitive::Bool8) => Some(Value::Number(Primitive::U8)),
+        value => Some(value),
+    }
+}
