@@ -3,7 +3,7 @@
 #![allow(dead_code, reason = "an API may have nothing to list")]
 
 use serde_json::{Map, Value, json};
-use std::fmt::{Debug, Display};
+use std::fmt::Display;
 use std::path::PathBuf;
 
 /// Changes only if a key changes its meaning or goes.
@@ -32,9 +32,19 @@ pub struct Answer {
     value: Result<Value, String>,
 }
 
-/// An enumerator or a set of flags, by name.
-pub fn named(value: &impl Debug) -> Value {
-    format!("{value:?}").into()
+/// The flags that are set in `bits`, as C would write them.
+pub fn flag_names(mut bits: u64, flags: &[(u64, &str)]) -> Value {
+    let mut names = Vec::new();
+    for (bit, name) in flags {
+        if bits & bit != 0 {
+            names.push((*name).to_owned());
+            bits &= !bit;
+        }
+    }
+    if bits != 0 || names.is_empty() {
+        names.push(format!("{bits:#x}"));
+    }
+    names.join(" | ").into()
 }
 
 impl Answer {

@@ -26,7 +26,7 @@ pub fn module(api: &Api) -> TokenStream {
     let package = ident(&api.crate_name("api"));
     quote! {
         #![allow(deprecated, unused)]
-        use crate::report::{Answer, Listing, Object, named};
+        use crate::report::{Answer, Listing, Object, flag_names};
         use serde_json::json;
         pub use ::#package as api;
 
@@ -70,7 +70,7 @@ impl Survey<'_> {
             let Some(question) = &method.question else { continue };
             let query = &self.plan.api[question.id()].item;
             if query.deprecated.is_none()
-                && let Some(as_json) = as_json(question)
+                && let Some(as_json) = as_json(self.plan.api, question)
                 && let Some(call) = self.call(method, Some(kind))
             {
                 let name = &query.c_name;
@@ -115,18 +115,32 @@ impl Survey<'_> {
 }
 
 /// `answer` as JSON. `None` for a handle, an address or a struct, which would tell a reader little.
-fn as_json(question: &Question) -> Option<TokenStream> {
-    Some(match question {
-        Question::Text(_) | Question::One(_, Value::Number(_)) | Question::List(_, Value::Number(_)) => {
-            quote!(json!(answer))
-        }
-        Question::One(_, Value::Enum(_)) => quote!(named(&answer)),
-        Question::List(_, Value::Enum(_)) => quote!(answer.iter().map(named).collect()),
-        Question::One(_, Value::Array(item, _)) => match **item {
-            Value::Number(_) => quote!(json!(answer.as_slice())),
-            Value::Enum(_) => quote!(answer.iter().map(named).collect()),
-            _ => return None,
-        },
+fn as_json(api: &Api, question: &Question) -> Option<TokenStream> {
+    let item = match question {
+        Question::Text(_) => return Some(quote!(json!(answer))),
+        Question::One(_, Value::Array(item, _)) => item,
+        Question::One(_, value) => return one_as_json(api, value),
+        Question::List(_, item) => item,
         _ => return None,
-    })
+    };
+    let each = one_as_json(api, item)?;
+    Some(quote!(answer.into_iter().map(|answer| #each).collect()))
+}
+
+fn one_as_json(api: &Api, value: &Value) -> Option<TokenStream> {
+    let enumeration = match value {
+        Value::Number(_) => return Some(quote!(json!(answer))),
+        Value::Enum(id) => api[*id].as_enum()?,
+        _ => return None,
+    };
+    if enumeration.flags.is_none() {
+        return Some(quote!(json!(format!("{answer:?}"))));
+    }
+    let mut flags = Vec::new();
+    for flag in enumeration.values.iter().filter(|flag| enumeration.bits(flag).is_power_of_two()) {
+        let (bit, name) = (enumeration.bits(flag), &flag.item.c_name);
+        flags.push(quote!((#bit, #name)));
+    }
+    let mask = enumeration.repr.mask();
+    Some(quote!(flag_names(answer.0 as u64 & #mask, &[#(#flags),*])))
 }
