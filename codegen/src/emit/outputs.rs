@@ -48,7 +48,7 @@ impl Output {
             "api" => Self::Rust,
             "python" => Self::Python,
             "sys" => Self::Sys,
-            "json" | "model" => Self::Json,
+            "model" => Self::Json,
             "reference" => Self::Reference,
             "schema" => Self::Schema,
             "adapter" => Self::Adapter,
