@@ -15,10 +15,12 @@ private:
     Raw raw_{};
 };
 
-/** The place of a field that has no name in C. */
+/** The place of a field that has no name in C++. */
 inline const volatile void *field_at(const volatile void *record, std::size_t offset) noexcept {
     return static_cast<const volatile char *>(record) + offset;
 }
+
+template <class T> T &field(const volatile void *place) noexcept { return *static_cast<T *>(c(place)); }
 
 template <class T> void store(const volatile void *field, const T &value) noexcept {
     std::memcpy(c(field), &value, sizeof value);

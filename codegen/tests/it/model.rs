@@ -72,7 +72,7 @@ mod needs_python {
         let library = Project::of_fixture("pottery/spec");
         library.generate().unwrap();
         python.arg(library.path("generated/model"));
-        for seed in seeds(4) {
+        for seed in seeds(5) {
             let folder = project.path(&seed.to_string());
             random_spec(&folder.join("spec"), seed).write(folder.join("generated")).unwrap();
             python.arg(folder.join("generated/model"));

@@ -47,7 +47,12 @@ impl<'p, 'a> Call<'p, 'a> {
             _ => format!("const auto {RETURNED} = "),
         };
         let args: Vec<_> = (0..self.method.signature.slots.len()).map(|index| self.argument(index)).collect();
-        code::list(&format!("{start}::{}(", self.method.function.item.c_name), &args, ");", depth)
+        code::list(
+            &format!("{start}{}(", spelling::function(self.plan.api, self.method.function)),
+            &args,
+            ");",
+            depth,
+        )
     }
 
     fn argument(self, index: usize) -> String {

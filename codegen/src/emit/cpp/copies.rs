@@ -34,7 +34,7 @@ fn add_after_its_fields(plan: &Plan, id: TypeId, order: &mut Vec<TypeId>) {
 fn definition(plan: &Plan, id: TypeId) -> String {
     let (api, name, source) = (plan.api, plan.types.copy_name(id), Place::of("_source.raw()"));
     let (mut members, mut initialisers, mut body) = (String::new(), Vec::new(), Vec::new());
-    for field in plan.copies[&id].iter().filter(|field| !fields::is_padding(field.member)) {
+    for field in plan.copies[&id].iter().filter(|field| !fields::is_unreachable(field.member)) {
         let place = fields::place(api, id, &source, field.member);
         let length =
             field.length().map(|length| fields::place(api, id, &source, length).value).unwrap_or_default();

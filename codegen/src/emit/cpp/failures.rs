@@ -135,9 +135,10 @@ fn fail_if_given(plan: &Plan, c_name: &str, object: &Object) -> String {
     let (api, pointer) = (plan.api, format!("detail::c({}.get())", object.variable));
     let code = match object.kind {
         ErrorObject::Text => None,
-        ErrorObject::Handle(kind) => {
-            plan.types.reader(kind, Role::Result).map(|reader| format!("::{}({pointer})", reader.item.c_name))
-        }
+        ErrorObject::Handle(kind) => plan
+            .types
+            .reader(kind, Role::Result)
+            .map(|reader| format!("{}({pointer})", spelling::function(api, reader))),
         ErrorObject::Struct(id) => {
             let field = plan.types.error_fields(id).1;
             field.map(|field| fields::place(api, id, &pointee(plan, id, object), field).value)

@@ -12,20 +12,28 @@ pub struct Place {
 
 /// `field` of the `record` that the expression `owner` is.
 pub fn place(api: &Api, record: TypeId, owner: &Place, field: &Member) -> Place {
-    if !field.is_anonymous {
-        let value = format!("{}.{}", owner.value, c_text::member_name(field));
-        return Place { address: format!("&{value}"), value };
-    }
-    let index = api[record].fields().iter().position(|other| other.name == field.name).unwrap_or_default();
-    let address = match first_name(api, field) {
-        Some(name) => format!("&{}.{name}", owner.value),
-        None => format!("detail::field_at({}, {})", owner.address, Layouts::new(api).offsets(record)[index]),
+    let by_offset = || {
+        let index =
+            api[record].fields().iter().position(|other| other.name == field.name).unwrap_or_default();
+        format!("detail::field_at({}, {})", owner.address, Layouts::new(api).offsets(record)[index])
     };
-    Place { value: owner.value.clone(), address }
+    if field.is_anonymous {
+        let address =
+            first_name(api, field).map_or_else(by_offset, |name| format!("&{}.{name}", owner.value));
+        return Place { value: owner.value.clone(), address };
+    }
+    if spelling::has_keyword_name(field) {
+        let address = by_offset();
+        return Place {
+            value: format!("detail::field<{}>({address})", spelling::member(api, field)),
+            address,
+        };
+    }
+    Place::of(&format!("{}.{}", owner.value, c_text::member_name(field)))
 }
 
 impl Place {
-    /// A whole struct.
+    /// A variable, or a field that has a name.
     pub fn of(value: &str) -> Self {
         Self { value: value.to_owned(), address: format!("&{value}") }
     }
@@ -34,7 +42,10 @@ impl Place {
 /// The named field with which an anonymous one starts, if that has an address.
 fn first_name(api: &Api, anonymous: &Member) -> Option<String> {
     let first = api.definition(&anonymous.ty)?.fields().first().filter(|first| first.bits.is_none())?;
-    if first.is_anonymous { first_name(api, first) } else { Some(c_text::member_name(first)) }
+    if first.is_anonymous {
+        return first_name(api, first);
+    }
+    (!spelling::has_keyword_name(first)).then(|| c_text::member_name(first))
 }
 
 /// Whether it holds an array, a struct or a union, which is copied byte for byte.
@@ -44,18 +55,18 @@ pub fn is_aggregate(api: &Api, field: &Member) -> bool {
         && (is_array || api.definition(&field.ty).is_some_and(|definition| definition.is_record()))
 }
 
-/// A bit-field without a name only takes up room.
-pub fn is_padding(field: &Member) -> bool {
-    field.is_anonymous && field.bits.is_some()
+/// Whether it is a bit-field that C++ has no name for.
+pub fn is_unreachable(field: &Member) -> bool {
+    field.bits.is_some() && (field.is_anonymous || spelling::has_keyword_name(field))
 }
 
 pub fn is_const(field: &Member) -> bool {
     field.declared.as_ref().is_some_and(|declared| declared.is_const())
 }
 
-/// Whether nothing can be put in it: it is padding, or a constant that has no address.
+/// Whether nothing can be put in it: it is a bit-field that has no name, or is `const`.
 pub fn is_fixed(field: &Member) -> bool {
-    is_padding(field) || field.bits.is_some() && is_const(field)
+    is_unreachable(field) || field.bits.is_some() && is_const(field)
 }
 
 /// The statement that gives a field that is no aggregate this value.

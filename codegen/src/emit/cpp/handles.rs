@@ -16,7 +16,7 @@ fn life(plan: &Plan, id: TypeId) -> String {
     let api = plan.api;
     let call = |function: &Function| {
         let raw = if spelling::is_retyped(api, &function.params[0]) { "c(raw)" } else { "raw" };
-        format!("::{}({raw})", function.item.c_name)
+        format!("{}({raw})", spelling::function(api, function))
     };
     let mut members = vec![format!("using Raw = {};", spelling::named(api, id))];
     let life = plan.types.life(id);

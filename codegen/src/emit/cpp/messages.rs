@@ -110,7 +110,7 @@ fn ask(api: &Api, function: &Function) -> Vec<String> {
             }
         });
     }
-    statements.push(format!("::{}({});", function.item.c_name, args.join(", ")));
+    statements.push(format!("{}({});", spelling::function(api, function), args.join(", ")));
     statements.push(format!("return own_part(message, function, \"{}\");", api.prefix));
     statements
 }
@@ -130,7 +130,7 @@ pub fn of_handles(plan: &Plan) -> String {
         let (raw, receipt) = (Place::of("text"), Receipt { is_nullable: false, ..receipt });
         let mut body = vec![
             code::block("if (!handle) {".to_owned(), &["return {};".to_owned()]),
-            format!("const auto text = ::{}(c({handle}));", reader.item.c_name),
+            format!("const auto text = {}(c({handle}));", spelling::function(api, reader)),
         ];
         body.extend(receipts::free_later(api, &receipt, &raw));
         body.push(format!("return {};", receipts::owned(plan, &receipt, &raw, "").value));
@@ -168,7 +168,7 @@ fn source<'a>(plan: &Plan<'a>, kind: TypeId) -> Option<(&'a Function, String)> {
         };
         let gives_parent = |getter: &&Function| matches!((&getter.params[..], &getter.returned), ([only], Some(returned)) if is(only, kind) && is(returned, *parent));
         if let Some(getter) = api.functions.iter().find(gives_parent) {
-            return Some((reader, format!("::{}(c(handle))", getter.item.c_name)));
+            return Some((reader, format!("{}(c(handle))", spelling::function(api, getter))));
         }
     }
     None

@@ -26,6 +26,7 @@ use super::{Job, headers, text};
 use crate::model::{Api, EnumStyle};
 use crate::plan::Plan;
 use serde::Serialize;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 const WRAPPER: &str = include_str!("../../../templates/cpp/wrapper.hpp.tera");
@@ -52,7 +53,7 @@ struct Wrapper<'a> {
     sentinel: Option<&'a str>,
     namespace: String,
     unnamed: Vec<String>,
-    hidden: Vec<&'a str>,
+    hidden: BTreeSet<&'a str>,
     code: messages::Facts,
     sections: Vec<Section>,
     handles: Vec<String>,
@@ -92,6 +93,8 @@ fn wrapper<'a>(plan: &Plan<'a>) -> Wrapper<'a> {
         ("Methods and functions", methods.definitions),
         ("Messages", messages::definitions(plan)),
     ];
+    let (unnamed, mut hidden) = (spelling::unnamed_types(api), names::hidden_macros(api));
+    hidden.retain(|name| !unnamed.iter().any(|typedef| typedef.contains(&format!("[{name}]"))));
     let fixed = FIXED.map(|(title, text)| (title, text.to_owned()));
     Wrapper {
         prefix: &api.prefix,
@@ -100,8 +103,8 @@ fn wrapper<'a>(plan: &Plan<'a>) -> Wrapper<'a> {
         has_library: api.library.is_some(),
         sentinel: sentinel(api),
         namespace: names::namespace(api),
-        unnamed: spelling::unnamed_types(api),
-        hidden: names::hidden_macros(api),
+        unnamed,
+        hidden,
         code: messages::facts(api),
         sections: fixed.into_iter().chain(generated).map(|(title, text)| Section { title, text }).collect(),
         handles: plan.handles().map(|id| names::of_type(plan, id)).collect(),

@@ -3,7 +3,7 @@
 
 use crate::model::{Api, EnumStyle, Enumerator, EnumeratorId, TypeId, keywords};
 use crate::plan::Plan;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 /// The macros in lower case of the standard headers that the wrapper includes, and of those that most programs do.
 #[rustfmt::skip]
@@ -77,7 +77,7 @@ pub fn namespace(api: &Api) -> String {
         || GLOBALS.contains(&prefix)
         || is_type
         || items.any(|item| item.c_name == prefix)
-        || hidden_macros(api).contains(&prefix);
+        || hidden_macros(api).contains(prefix);
     if is_taken { format!("{prefix}_cpp") } else { prefix.to_owned() }
 }
 
@@ -138,18 +138,20 @@ pub fn enumerator(plan: &Plan, id: EnumeratorId) -> String {
     format!("{}::{name}", of_type(plan, id.enumeration))
 }
 
-/// The API's macros that are not spelt as macros usually are, and so might replace a word of the wrapper's.
-pub fn hidden_macros(api: &Api) -> Vec<&str> {
-    let constants = api.constants.iter().map(|constant| &constant.item);
-    let presets = api.presets.iter().map(|preset| &preset.item);
-    let defined =
-        api.types.iter().filter_map(|each| each.as_enum()).filter(|each| each.style == EnumStyle::Defines);
-    let values = defined.flat_map(|enumeration| &enumeration.values).map(|value| &value.item);
-    let items =
-        api.macros.iter().map(|definition| &definition.item).chain(constants).chain(presets).chain(values);
+/// The API's macros that are not spelt as macros usually are, and so might replace a word of the wrapper's. A field
+/// may have its `c_name` because a macro has that name too, as `si_pid` has.
+pub fn hidden_macros(api: &Api) -> BTreeSet<&str> {
+    let enums = api.types.iter().filter_map(|each| each.as_enum());
+    let values = enums.filter(|each| each.style == EnumStyle::Defines).flat_map(|each| &each.values);
+    let items = (api.macros.iter().map(|definition| &definition.item))
+        .chain(api.constants.iter().map(|constant| &constant.item))
+        .chain(api.presets.iter().map(|preset| &preset.item))
+        .chain(values.map(|value| &value.item));
     let is_plain_word =
         |name: &&str| !name.trim_end_matches('_').contains('_') || !name.starts_with(char::is_uppercase);
-    items.map(|item| item.c_name.as_str()).filter(is_plain_word).collect()
+    let fields = api.types.iter().flat_map(|each| each.fields()).filter_map(|field| field.c_name.as_deref());
+    let fields = fields.filter(|name| !keywords::is_c(name));
+    items.map(|item| item.c_name.as_str()).filter(is_plain_word).chain(fields).collect()
 }
 
 #[cfg(test)]

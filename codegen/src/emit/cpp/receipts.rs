@@ -92,7 +92,7 @@ pub fn freer(api: &Api, member: &Member) -> Option<String> {
 
 pub fn freeing(api: &Api, freer: Freer) -> String {
     let function = match freer {
-        Freer::Function(id) => format!("::{}", api[id].item.c_name),
+        Freer::Function(id) => spelling::function(api, &api[id]),
         Freer::Libc => "std::free".to_owned(),
     };
     format!("[](detail::Pointer _memory) {{ {function}(_memory); }}")

@@ -24,10 +24,14 @@ pub fn missing_parts(plan: &Plan, builder: &Builder) -> Vec<(String, &'static st
             "it ends with a flexible array, so C's struct stands for it",
         )];
     }
-    let fixed =
-        definition.fields().iter().filter(|field| fields::is_fixed(field) && !fields::is_padding(field));
+    let fixed = definition.fields().iter().filter(|field| fields::is_fixed(field) && !field.is_anonymous);
     fixed
-        .map(|field| (format!("the setting of `{}` in `{c_name}`", field.name), "it is a `const` bit-field"))
+        .map(|field| {
+            (
+                format!("the setting of `{}` in `{c_name}`", field.name),
+                "it is a bit-field that is `const`, or is named with a keyword",
+            )
+        })
         .collect()
 }
 
@@ -92,7 +96,8 @@ impl Class<'_, '_> {
             for (name, signature) in &builder.setters {
                 functions.extend(self.current(name).and_then(|name| self.setter(name, signature)));
             }
-            for (name, field, value) in builder.getters.iter().filter(|getter| !fields::is_padding(getter.1))
+            for (name, field, value) in
+                builder.getters.iter().filter(|getter| !fields::is_unreachable(getter.1))
             {
                 functions.extend(self.current(name).map(|name| self.getter(name, field, value)));
             }

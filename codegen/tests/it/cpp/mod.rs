@@ -43,7 +43,8 @@ mod needs_clang {
     #[test]
     #[ignore = "needs clang++"]
     fn each_form_holds_when_clang_builds_it() {
-        library::run_caller("clang++", &[]);
+        library::run_caller("pottery", "clang++", &[]);
+        library::run_caller("odd_c", "clang++", &[]);
     }
 
     #[test]

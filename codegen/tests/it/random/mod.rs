@@ -118,16 +118,18 @@ mod needs_clang {
     #[ignore = "needs clang++"]
     fn both_compilers_accept_the_cpp_wrapper_of_a_spec_that_passes_the_checks() {
         let (hostile, project) = (words::used_by_generated_code(), Project::new());
-        for seed in seeds(4) {
+        let mut failures = Vec::new();
+        for seed in seeds(5) {
             let folder = project.path(&seed.to_string());
             let checked = write_passing(&folder.join("spec"), Author::new(seed, &hostile).spec(size(seed)));
             let source = format!("#include <{}.hpp>\n", checked.api().prefix);
             checked.only(&[tenon_codegen::Output::Cpp]).write(folder.join("generated")).unwrap();
             for compiler in ["c++", "clang++"] {
                 let compiled = crate::cpp::compile(compiler, &folder.join("generated"), &source);
-                compiled.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+                failures.extend(compiled.err().map(|error| format!("seed {seed}: {error}")));
             }
         }
+        assert!(failures.is_empty(), "{}", failures.concat());
     }
 }
 
