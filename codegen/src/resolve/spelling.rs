@@ -63,7 +63,8 @@ impl<'s> Resolver<'s> {
             _ if keys.pointer == Some(false) => "`pointer: false` says what its typedef names",
             _ if definition.storage.is_opaque
                 && definition.storage.size.is_none()
-                && keys.c_tag.is_none() =>
+                && keys.c_tag.is_none()
+                && keys.c_type.is_none_or(|text| text.value == "void") =>
             {
                 "nothing else could name it: give it a `c_tag`"
             }
@@ -112,7 +113,7 @@ impl<'s> Resolver<'s> {
     }
 
     fn typedef_target(&mut self, id: TypeId, text: &Text, keys: &Keys) -> Option<ExactType> {
-        if self.api[id].storage.size.is_some() && keys.c_tag.is_none() && text.value != "void" {
+        if self.api[id].storage.is_opaque && keys.c_tag.is_none() && text.value != "void" {
             return self.verbatim(text);
         }
         let target = self.parse_exact_type(self.api[id].item.topic, text)?;
@@ -120,7 +121,7 @@ impl<'s> Resolver<'s> {
         let is_nameless =
             definition.storage.is_opaque && definition.storage.size.is_none() && keys.c_tag.is_none();
         if definition.is_record() && !(is_nameless && target.c_type() == CType::Void) {
-            let message = "only an opaque struct with no `c_tag` has a `c_type`, which is `void` unless it has a `size`";
+            let message = "only an opaque struct with no `c_tag` has a `c_type`";
             self.report.error("misplaced-key", text.span, message);
             return None;
         }

@@ -108,7 +108,10 @@ impl Comparison<'_> {
             {
                 self.missing("type", &tag, origin).is_abi = spec.is_none() && !real.fields.is_empty();
             }
-            let Some(spec) = spec else { continue };
+            let is_own = |spec: &&&Tagged| {
+                spec.origin.as_ref().is_some_and(|it| self.spec.is_own(it)) || self.real.is_own(origin)
+            };
+            let Some(spec) = spec.filter(is_own) else { continue };
             let (change, found) = self.contents(spec, real);
             for difference in found {
                 self.add(change, &name, Some(origin), format!("`{name}`: {difference}"));
@@ -166,7 +169,7 @@ impl Comparison<'_> {
             }
             if spec.bits != real.bits {
                 let width = |field: &Field| {
-                    field.bits.map_or("no bit-field".to_owned(), |bits| format!("{bits} bits wide"))
+                    field.bits.map_or("no bit-field".to_owned(), |bits| format!("of width {bits}"))
                 };
                 found.push(format!(
                     "the field {label} is {} in the spec, and {} in the header",
@@ -224,7 +227,7 @@ fn labelled(fields: &[Field]) -> Vec<(String, &Field)> {
         Some(name) => format!("`{name}`"),
         None => {
             nameless += 1;
-            format!("{nameless} of those without a name")
+            format!("without a name (number {nameless})")
         }
     };
     fields.iter().map(|field| (label(field), field)).collect()

@@ -2,6 +2,7 @@
 
 use super::convert::{Converted, Edit, Reason};
 use crate::diagnostic::{Diagnostics, Report, Severity};
+use crate::read::c_header::Header;
 use crate::read::yaml::{self, Entry, Node};
 use crate::source::{FileId, Span};
 use std::collections::HashMap;
@@ -40,6 +41,29 @@ pub fn in_spec(report: &Report, converted: &Converted) -> Vec<(String, Reason)> 
 /// The entry of a mapping that `span` lies in.
 fn entry_at(mapping: &Node, span: Span) -> Option<&Entry> {
     mapping.as_mapping()?.iter().rfind(|(key, _)| key.span.start <= span.start)
+}
+
+/// The includes through which the generated header reaches the other library's file that has the first error in `report`.
+pub fn includes(report: &Report, header: &Header) -> Vec<String> {
+    let faulty = report.diagnostics().first().and_then(|error| report.sources().file(error.span));
+    let mut reaching: Vec<_> = header
+        .files
+        .iter()
+        .position(|file| faulty.is_some_and(|it| it.path == file.path))
+        .into_iter()
+        .collect();
+    let mut next = 0;
+    while let Some(&included) = reaching.get(next) {
+        for (index, file) in header.files.iter().enumerate() {
+            if !reaching.contains(&index)
+                && file.inclusions.iter().any(|inclusion| inclusion.file == included)
+            {
+                reaching.push(index);
+            }
+        }
+        next += 1;
+    }
+    reaching.into_iter().filter_map(|index| header.files[index].included_as.clone()).collect()
 }
 
 /// The id that the compiler's first error in `report` is about. Later ones may only follow from it.

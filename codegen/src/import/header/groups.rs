@@ -151,15 +151,15 @@ fn runs<'h>(header: &'h Header, constants: &Run<'h>) -> Vec<(Option<&'h str>, Ru
     runs
 }
 
-/// Whether the lines between two macros have a declaration, or a comment that opens a paragraph.
+/// Whether the lines between two macros have a declaration, or a comment and a blank line.
 fn parts_runs(gap: &str) -> bool {
-    let mut follows_blank = false;
+    let (mut has_comment, mut has_blank) = (false, false);
     for line in gap.lines().map(str::trim) {
         let is_comment = line.starts_with("/*") || line.starts_with("//");
-        if is_comment && follows_blank || line.ends_with(';') && !line.starts_with(['*', '/', '#']) {
+        (has_comment, has_blank) = (has_comment || is_comment, has_blank || line.is_empty());
+        if has_comment && has_blank || line.ends_with(';') && !line.starts_with(['*', '/', '#']) {
             return true;
         }
-        follows_blank = line.is_empty() || follows_blank && line.starts_with('#');
     }
     false
 }

@@ -11,6 +11,8 @@ pub struct Setbacks {
     doubted: BTreeSet<String>,
     /// What is imported in a simpler form: a struct as its bytes, a constant as a macro that only C has.
     reduced: HashMap<String, Reason>,
+    /// Other libraries' headers that do not compile without the API's. The spec defines their types itself.
+    pub unincludable: BTreeSet<String>,
     pub listed: LeftOutList,
     /// What an earlier import added, and the author has since removed.
     pub removed: BTreeSet<String>,

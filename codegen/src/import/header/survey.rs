@@ -4,7 +4,7 @@
 use super::groups::{self, Anchor, Group};
 use super::naming::Samples;
 use super::words;
-use crate::read::c_header::{Header, Keyword, Kind, Type};
+use crate::read::c_header::{Header, Keyword, Kind, Signature, Type};
 use indexmap::IndexMap;
 use std::collections::{HashMap, HashSet};
 
@@ -36,6 +36,8 @@ pub struct Survey<'h> {
     /// How often each struct is named.
     mentions: HashMap<usize, usize>,
     used_by_value: HashSet<usize>,
+    /// No type of the spec can have one of these as its name in C or Rust.
+    pub param_names: HashSet<&'h str>,
 }
 
 pub struct Results<'h> {
@@ -62,6 +64,7 @@ impl<'h> Survey<'h> {
             handle_typedefs: HashSet::new(),
             mentions: HashMap::new(),
             used_by_value: HashSet::new(),
+            param_names: HashSet::new(),
         };
         survey.count_uses();
         survey.find_handles();
@@ -73,18 +76,28 @@ impl<'h> Survey<'h> {
         for typedef in header.typedefs.values() {
             walk(&typedef.ty, false, &mut |ty, is_value| self.count_use(ty, is_value));
         }
+        header.functions.values().for_each(|function| self.add_param_names(&function.signature));
         for ty in used_types(header, false) {
             walk(ty, true, &mut |ty, is_value| self.count_use(ty, is_value));
         }
     }
 
-    fn count_use(&mut self, ty: &Type, is_value: bool) {
+    fn count_use(&mut self, ty: &'h Type, is_value: bool) {
+        if let Kind::Function(signature) = &ty.kind {
+            self.add_param_names(signature);
+        }
         if let Kind::Tagged(index) = ty.kind {
             *self.mentions.entry(index).or_default() += 1;
         }
         if is_value && let Kind::Tagged(index) = self.header.kind(ty) {
             self.used_by_value.insert(*index);
         }
+    }
+
+    fn add_param_names(&mut self, signature: &'h Signature) {
+        self.param_names.extend(
+            signature.params.iter().filter_map(|param| Some(param.name.as_ref()?.trim_start_matches('_'))),
+        );
     }
 
     fn find_handles(&mut self) {
@@ -147,7 +160,7 @@ impl<'h> Survey<'h> {
         let tagged = &self.header.tagged[index];
         let is_foreign = tagged.origin.as_ref().is_none_or(|origin| !self.header.is_own(origin));
         let is_private = is_foreign && tagged.tag.as_ref().is_some_and(|tag| tag.starts_with('_'));
-        tagged.keyword == Keyword::Struct
+        tagged.keyword != Keyword::Enum
             && (tagged.layout.is_none() || is_private && !self.used_by_value.contains(&index))
     }
 
@@ -155,7 +168,10 @@ impl<'h> Survey<'h> {
     pub fn sole_handle(&self, index: usize) -> Option<&'h str> {
         let Some(&Handle::Typedef(name)) = self.handles.get(&Opaque::Struct(index)) else { return None };
         let tagged = &self.header.tagged[index];
-        (self.mentions.get(&index) == Some(&1) && tagged.typedefs.is_empty() && tagged.tag.is_some())
+        (self.mentions.get(&index) == Some(&1)
+            && tagged.typedefs.is_empty()
+            && tagged.tag.is_some()
+            && tagged.keyword == Keyword::Struct)
             .then_some(name)
     }
 
@@ -189,7 +205,9 @@ impl<'h> Survey<'h> {
         }
         let constants = header.constants.iter().map(|(name, it)| (name, &it.origin));
         for (name, origin) in constants.chain(header.macros.iter().map(|(name, it)| (name, &it.origin))) {
-            if header.is_own(origin) && !self.group_of.contains_key(name.as_str()) {
+            // A macro in small letters stands for a function, and says nothing of how constants are named.
+            let is_function = name.starts_with(char::is_lowercase) && header.macros.contains_key(name);
+            if header.is_own(origin) && !self.group_of.contains_key(name.as_str()) && !is_function {
                 samples.constants.push(name);
             }
         }
@@ -264,7 +282,19 @@ fn find_results<'h>(header: &'h Header, groups: &[Group<'h>]) -> Option<Results<
                 }
             }
         };
-        if count > best.as_ref().map_or(0, |(most, _)| *most) {
+        // An enum that few functions return is more likely an answer, unless it is named as a result.
+        let name = ty.as_ref().map(|kind| header.declare(&Type::plain(kind.clone()), "")).unwrap_or_default();
+        let is_likely = match ty {
+            Some(_) => {
+                count * 5 >= returned.len()
+                    || words::contains(&name, &["res", "status", "err", "code", "ret"])
+            }
+            None => {
+                returned.iter().filter(|it| *header.kind(it) == Kind::Scalar("int")).count() * 5
+                    >= returned.len()
+            }
+        };
+        if is_likely && count > best.as_ref().map_or(0, |(most, _)| *most) {
             best = Some((count, Results { group: index, success, ty }));
         }
     }

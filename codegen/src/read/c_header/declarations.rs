@@ -1,12 +1,15 @@
 //! What a C header declares, as plain data.
 
 use super::HeaderFile;
+use super::files::Inclusion;
 use indexmap::IndexMap;
 
 /// A header with all that it includes. [`Self::is_own`] tells the API's declarations from the rest.
 #[derive(Debug, Default)]
 pub struct Header {
     pub files: Vec<HeaderFile>,
+    /// What `-include` brings in: the header itself, and those that must come before it.
+    pub forced: Vec<Inclusion>,
     pub functions: IndexMap<String, Function>,
     pub variables: IndexMap<String, Variable>,
     /// Macros that have a value, enumerators, and `static const` variables.
@@ -35,6 +38,8 @@ pub struct Origin {
     pub place: Place,
     /// Its comment without the marks, if comments were asked for.
     pub comment: String,
+    /// It is a macro that only keeps its file from being read twice, and so no part of any API.
+    pub is_guard: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -187,7 +192,7 @@ pub struct Unlinkable {
 
 impl Header {
     pub fn is_own(&self, origin: &Origin) -> bool {
-        self.files[origin.place.file].is_own
+        self.files[origin.place.file].is_own && !origin.is_guard
     }
 
     /// Whether something other than a macro or a tag has `name`.

@@ -1,11 +1,13 @@
 //! The files that a header includes, and which of them belong to its API.
 
-use super::{Header, Place};
+use super::{Header, Origin, Place};
 use crate::source::{FileId, Sources, Span};
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-/// Folders that many libraries share, so that lying in one says nothing.
-const SHARED_FOLDERS: [&str; 2] = ["include", "x86_64-linux-gnu"];
+/// How the files in glibc's `bits` start that all of its headers rest on.
+const COMMON_BITS: [&str; 8] =
+    ["types", "libc-header", "wordsize", "timesize", "floatn", "stdint", "endian", "long-double"];
 /// The C library's headers, without their extension, and its folders.
 #[rustfmt::skip]
 const C_LIBRARY: &[&str] = &[
@@ -91,10 +93,22 @@ impl Header {
         if !self.declares_anything() {
             // A wrapper that only includes is there to say which headers are meant.
             let included = named.iter().flat_map(|&index| &self.files[index].inclusions);
-            let included: Vec<_> = included.filter(|it| !is_c_library(it)).map(|it| it.file).collect();
+            let included: Vec<_> =
+                included.filter(|it| !is_c_library(it, &self.files[it.file])).map(|it| it.file).collect();
             included.into_iter().for_each(|index| self.mark_library(index));
         }
         self.name_others();
+        self.part_typedefs();
+    }
+
+    /// The API's typedef of another library's struct is only an alias of it, and so is the reverse.
+    fn part_typedefs(&mut self) {
+        let is_own = |origin: &Origin| self.files[origin.place.file].is_own;
+        for tagged in self.tagged.iter_mut().filter(|tagged| tagged.tag.is_some() && tagged.layout.is_some())
+        {
+            let Some(origin) = &tagged.origin else { continue };
+            tagged.typedefs.retain(|name| is_own(&self.typedefs[name].origin) == is_own(origin));
+        }
     }
 
     fn declares_anything(&self) -> bool {
@@ -109,24 +123,44 @@ impl Header {
             self.files[index].is_own = true;
             for inclusion in &self.files[index].inclusions {
                 let included = &self.files[inclusion.file];
-                if !included.is_own && belongs(&self.files[main], inclusion, included) {
+                if !included.is_own
+                    && (belongs(&self.files[main], inclusion, included)
+                        || self.is_private_part(index, inclusion))
+                {
                     pending.push(inclusion.file);
                 }
             }
         }
     }
 
+    /// Whether it is one of the files in which glibc keeps most of what the header `includer` declares.
+    fn is_private_part(&self, includer: usize, inclusion: &Inclusion) -> bool {
+        let Some(name) = inclusion.spelling.strip_prefix("bits/") else { return false };
+        let mut others =
+            self.files.iter().enumerate().filter(|(index, file)| *index != includer && !file.is_own);
+        !COMMON_BITS.iter().any(|start| name.starts_with(start))
+            && others.all(|(_, file)| file.inclusions.iter().all(|other| other.file != inclusion.file))
+    }
+
     fn name_others(&mut self) {
         let own = self.files.iter().filter(|file| file.is_own);
-        let direct: Vec<_> =
-            own.flat_map(|file| &file.inclusions).map(|it| (it.file, it.spelling.clone())).collect();
+        let direct = own
+            .flat_map(|file| &file.inclusions)
+            .chain(&self.forced)
+            .filter(|it| !self.files[it.file].is_own);
+        // Most of glibc's `bits` refuse to be included by anything else, so they are the last resort.
+        let (private, public): (VecDeque<_>, _) = direct
+            .map(|it| (it.file, it.spelling.clone()))
+            .partition(|(_, spelling)| spelling.starts_with("bits/") && !spelling.starts_with("bits/types"));
         // Breadth first, so that a file which the API includes itself goes by its own name.
-        let mut pending = std::collections::VecDeque::from(direct);
-        while let Some((index, spelling)) = pending.pop_front() {
-            let file = &mut self.files[index];
-            if !file.is_own && file.included_as.is_none() {
-                pending.extend(file.inclusions.iter().map(|inclusion| (inclusion.file, spelling.clone())));
-                file.included_as = Some(spelling);
+        for mut pending in [public, private] {
+            while let Some((index, spelling)) = pending.pop_front() {
+                let file = &mut self.files[index];
+                if !file.is_own && file.included_as.is_none() {
+                    pending
+                        .extend(file.inclusions.iter().map(|inclusion| (inclusion.file, spelling.clone())));
+                    file.included_as = Some(spelling);
+                }
             }
         }
     }
@@ -135,24 +169,30 @@ impl Header {
 /// Whether `included` is of the same library as `main`.
 fn belongs(main: &HeaderFile, inclusion: &Inclusion, included: &HeaderFile) -> bool {
     let folder = main.path.parent().unwrap_or(Path::new(""));
-    let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
-    let is_installed = folder.starts_with("/usr") || folder.join("stdio.h").exists();
-    let is_shared =
-        is_installed && SHARED_FOLDERS.contains(&&*folder_name) || C_LIBRARY.contains(&&*folder_name);
+    let is_shared = is_shared(folder)
+        || folder.parent().is_some_and(is_shared) && C_LIBRARY.iter().any(|name| folder.ends_with(name));
     if !is_shared && included.path.starts_with(folder) {
         return true;
     }
-    if is_c_library(inclusion) {
+    if is_c_library(inclusion, included) {
         return false;
     }
     // `<git2/blob.h>` and `<ffitarget.h>` for `git2.h` and `ffi.h`; `<openssl/opensslconf.h>` for `openssl/ssl.h`.
     let start = inclusion.spelling.split('/').next().unwrap_or_default();
     inclusion.is_quoted
         || main.stem().len() > 1 && start.starts_with(&main.stem())
-        || !is_shared && start == folder_name
+        || !is_shared && folder.ends_with(start)
 }
 
-fn is_c_library(inclusion: &Inclusion) -> bool {
-    let start = inclusion.spelling.split('/').next().unwrap_or_default();
-    C_LIBRARY.contains(&start.trim_end_matches(".h"))
+/// Whether many libraries have headers in `folder`, so that lying in it says nothing.
+fn is_shared(folder: &Path) -> bool {
+    let is_installed = folder.starts_with("/usr") || folder.join("stdio.h").exists();
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    is_installed && (name == "include" || name.contains("-linux-"))
+}
+
+fn is_c_library(inclusion: &Inclusion, included: &HeaderFile) -> bool {
+    let parts: Vec<_> = inclusion.spelling.split('/').collect();
+    let searched = included.path.ancestors().nth(parts.len());
+    C_LIBRARY.contains(&parts[0].trim_end_matches(".h")) && searched.is_some_and(is_shared)
 }

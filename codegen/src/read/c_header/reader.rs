@@ -41,7 +41,11 @@ impl<'u> Reader<'u> {
             if cursor.kind() == CXCursor_MacroExpansion {
                 continue;
             }
-            let Some(location) = cursor.location() else { continue };
+            let Some(location) = cursor.location() else {
+                let forced = self.inclusion(cursor);
+                self.header.forced.extend(forced);
+                continue;
+            };
             if probe_file.is_none()
                 && !self.files.contains_key(&location.file)
                 && location.file.path() == PROBES
@@ -92,12 +96,19 @@ impl<'u> Reader<'u> {
             CXCursor_MacroDefinition => comments::of_macro(&self.header.files[place.file], place.line),
             _ => comments::plain(&cursor.comment()),
         };
-        Some(Origin { place, comment })
+        Some(Origin { place, comment, is_guard: false })
     }
 
     fn declaration(&mut self, cursor: Cursor<'u>, location: Location<'u>) {
         match cursor.kind() {
-            CXCursor_InclusionDirective => self.inclusion(cursor, location),
+            CXCursor_InclusionDirective => {
+                let includer = self.file(location.file);
+                let Some(mut inclusion) = self.inclusion(cursor) else { return };
+                let includer = &mut self.header.files[includer];
+                inclusion.is_quoted =
+                    includer.line(location.line).contains(&format!("\"{}\"", inclusion.spelling));
+                includer.inclusions.push(inclusion);
+            }
             CXCursor_MacroDefinition => _ = self.macros.insert(cursor.spelling(), cursor),
             CXCursor_StructDecl | CXCursor_UnionDecl | CXCursor_EnumDecl => _ = self.tagged(cursor),
             CXCursor_TypedefDecl | CXCursor_FunctionDecl | CXCursor_VarDecl => {
@@ -111,13 +122,12 @@ impl<'u> Reader<'u> {
         }
     }
 
-    fn inclusion(&mut self, cursor: Cursor<'u>, location: Location<'u>) {
-        let Some(included) = cursor.included_file() else { return };
-        let (includer, file) = (self.file(location.file), self.file(included));
-        let spelling = cursor.spelling();
-        let includer = &mut self.header.files[includer];
-        let is_quoted = includer.line(location.line).contains(&format!("\"{spelling}\""));
-        includer.inclusions.push(Inclusion { file, spelling, is_quoted });
+    fn inclusion(&mut self, cursor: Cursor<'u>) -> Option<Inclusion> {
+        Some(Inclusion {
+            file: self.file(cursor.included_file()?),
+            spelling: cursor.spelling(),
+            is_quoted: false,
+        })
     }
 
     fn typedef(&mut self, cursor: Cursor<'u>, origin: Origin) {
@@ -192,10 +202,9 @@ impl<'u> Reader<'u> {
         if !is_defined || definition.params.is_none() && definition.tokens == [name] {
             return;
         }
-        let Some(origin) = self.origin(cursor) else { return };
-        if is_guard(name, definition, &self.header.files[origin.place.file], origin.place.line) {
-            return;
-        }
+        let Some(mut origin) = self.origin(cursor) else { return };
+        origin.is_guard =
+            is_guard(name, definition, &self.header.files[origin.place.file], origin.place.line);
         let (name, definition) = (name.to_owned(), definition.clone());
         let Some((ty, value)) = self.probed(&name) else {
             self.header.macros.insert(name, Macro { origin, definition });
@@ -237,12 +246,13 @@ fn initialiser<'u>(variable: Cursor<'u>, wrappers: &[CXCursorKind]) -> Option<Cu
 /// Whether the macro only keeps its file from being read twice.
 fn is_guard(name: &str, definition: &Definition, file: &HeaderFile, line: u32) -> bool {
     let upper = name.trim_end_matches('_').to_ascii_uppercase();
-    let is_named_so = upper.ends_with("_H") || upper.contains("_H_") || upper.contains("INCLUDE");
+    let is_named_so = upper.ends_with("_H") || upper.contains("_H_") || upper.contains("INCLUDED");
     let is_plain =
         definition.params.is_none() && (definition.tokens.is_empty() || definition.tokens == ["1"]);
     if !is_plain || !is_named_so && !upper.ends_with(&format!("{}H", file.stem().to_ascii_uppercase())) {
         return false;
     }
-    let tests_it = |text: &str| text.contains(name) && (text.contains("ifndef") || text.contains("defined"));
-    file.lines(1, line).lines().any(tests_it)
+    let condition =
+        file.lines(1, line).lines().rfind(|text| text.trim_start_matches(['#', ' ', '\t']).starts_with("if"));
+    condition.is_some_and(|text| text.contains(name) && (text.contains("ifndef") || text.contains('!')))
 }

@@ -1,12 +1,20 @@
 //! A header's declarations as the items of a spec.
 
+mod chains;
 mod constants;
 mod definitions;
+mod doubts;
+mod enums;
 mod functions;
 mod lengths;
 mod members;
 mod ownership;
+mod params;
+mod pointers;
+mod records;
+mod spelling;
 mod type_text;
+mod typedefs;
 
 pub use definitions::{Definition, tagged_id};
 
@@ -78,6 +86,8 @@ struct Converter<'a, 'h> {
     /// The types that have a name, and no item yet.
     pending: VecDeque<(Definition<'h>, String)>,
     releasable: Vec<Handle<'h>>,
+    /// For each enum that tags structs, the names of its values.
+    tags: HashMap<usize, HashMap<String, String>>,
     /// Those of the item that is being converted.
     uses: Vec<String>,
     /// Nothing is to be inferred of its members, since `check` has refused what was.
@@ -103,6 +113,7 @@ pub fn convert<'h>(
         constants: HashMap::new(),
         pending: VecDeque::new(),
         releasable: Vec::new(),
+        tags: HashMap::new(),
         uses: Vec::new(),
         is_doubted: false,
         converted: Converted::default(),

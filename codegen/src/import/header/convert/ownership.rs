@@ -48,6 +48,15 @@ impl<'h> Converter<'_, 'h> {
         words::has(name, &MAKES) && !words::has(name, &["get"]) && self.releasable.contains(&handle)
     }
 
+    /// Whether the function `name` frees something, and no handle is plainly that.
+    pub(super) fn may_free_memory(&self, name: &str, signature: &'h Signature) -> bool {
+        let releases = |index| matches!(self.effect(name, signature, index), Effect::Releases);
+        words::contains(
+            name,
+            &["free", "release", "destr", "delete", "dispose", "dealloc", "realloc", "unref"],
+        ) && !(0..signature.params.len()).any(releases)
+    }
+
     /// What the function `name` does to the handle that is its parameter `index`.
     pub(super) fn effect(&self, name: &str, signature: &'h Signature, index: usize) -> Effect {
         let name = name.replace("AddRef", "Addref").replace("add_ref", "addref");

@@ -38,7 +38,7 @@ impl<'h> Converter<'_, 'h> {
         }
         let is_const = self.is_const(to);
         match self.header.kind(to) {
-            Kind::Void => Ok(if is_const { "const opaque" } else { "opaque" }.to_owned()),
+            Kind::Void | Kind::VaList => Ok(if is_const { "const opaque" } else { "opaque" }.to_owned()),
             Kind::Function(_) => self.callback_name(to, site),
             _ => Ok(format!("{} {}", if is_const { "ref" } else { "mut" }, self.type_text(to, site)?)),
         }
@@ -120,7 +120,7 @@ impl<'h> Converter<'_, 'h> {
             || matches!(&ty.kind, Kind::Array(item, _) if self.is_const_value(item))
     }
 
-    /// Whether it has a `volatile`, or a handle that points to a `const`.
+    /// Whether it has a `volatile`, a handle that points to a `const`, or a pointer to a `va_list`.
     pub(super) fn loses_qualifier(&self, ty: &'h Type) -> bool {
         if let Some(target) = self.expansion(ty) {
             return ty.is_volatile || self.loses_qualifier(target);
@@ -128,7 +128,9 @@ impl<'h> Converter<'_, 'h> {
         ty.is_volatile
             || match &ty.kind {
                 Kind::Pointer(to) => {
-                    self.survey.opaque(to).is_some() && self.is_const(to) || self.loses_qualifier(to)
+                    self.survey.opaque(to).is_some() && self.is_const(to)
+                        || to.kind == Kind::VaList
+                        || self.loses_qualifier(to)
                 }
                 Kind::Array(item, _) => self.loses_qualifier(item),
                 _ => false,
@@ -146,6 +148,7 @@ impl<'h> Converter<'_, 'h> {
         }
         match &ty.kind {
             _ if self.is_any_void(ty) => Ok("void".to_owned()),
+            Kind::VaList => Ok("va_list".to_owned()),
             Kind::Pointer(to) if matches!(self.header.kind(to), Kind::Function(_)) => {
                 self.callback_name(to, site)
             }
