@@ -67,11 +67,9 @@ fn member_lists(api: &Api) -> impl Iterator<Item = Members<'_>> {
         Some(callback) => Members { owner: &definition.item, list: &callback.params, are_params: true },
         None => Members { owner: &definition.item, list: definition.fields(), are_params: false },
     });
-    let of_functions = api.functions.iter().map(|function| Members {
-        owner: &function.item,
-        list: &function.params,
-        are_params: true,
-    });
+    let functions = api.functions.iter().flat_map(|function| [function].into_iter().chain(&function.forms));
+    let of_functions =
+        functions.map(|function| Members { owner: &function.item, list: &function.params, are_params: true });
     of_types.chain(of_functions).filter(|members| !members.list.is_empty())
 }
 

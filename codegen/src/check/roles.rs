@@ -1,14 +1,15 @@
 //! The parts that generated code plays itself need the shapes that it expects.
 
 use crate::diagnostic::Diagnostics;
-use crate::model::{Api, Direction, Failure, Freer, Function, Member, Primitive, Role, Type};
+use crate::model::{Api, Direction, Failure, Freer, Function, Member, Ownership, Primitive, Role, Type};
 
 pub fn check(api: &Api, diagnostics: &mut Diagnostics) {
     for function in api.functions.iter().filter(|function| function.role == Some(Role::LastError)) {
         last_error(api, function, diagnostics);
     }
-    for function in &api.functions {
+    for function in api.functions.iter().flat_map(|function| [function].into_iter().chain(&function.forms)) {
         failure(api, function, diagnostics);
+        measurer(api, function, diagnostics);
         function.members().for_each(|member| freer(api, member, diagnostics));
     }
     for value in api.types.iter().filter_map(|ty| ty.as_enum()).flat_map(|enumeration| &enumeration.values) {
@@ -76,6 +77,34 @@ fn failure(api: &Api, function: &Function, diagnostics: &mut Diagnostics) {
         matches!(&function.params[..], [only] if !only.is_indirect() && api.handle_kind(&only.ty).is_some());
     if !fits || !takes_handle || api.library.is_none() {
         refuse(format!("for its role, `{name}` must take one handle of a `library`, and return {answer}"));
+    }
+}
+
+/// The function that `len_from` names is called with the same arguments, so it may do nothing to them.
+fn measurer(api: &Api, function: &Function, diagnostics: &mut Diagnostics) {
+    let Some((returned, id)) = function.returned.as_ref().and_then(|it| Some((it, it.len_from?))) else {
+        return;
+    };
+    let measurer = &api[id];
+    let is_alike = |(own, other): (&Member, &Member)| {
+        let is_plain = api.primitive(&own.ty).is_some() || api.handle_kind(&own.ty).is_some();
+        let is_lent = |param: &Member| !param.is_indirect() && param.owns == Ownership::Borrowed;
+        is_plain && is_lent(own) && is_lent(other) && api.unaliased(&own.ty) == api.unaliased(&other.ty)
+    };
+    let takes_the_same = function.params.len() == measurer.params.len()
+        && function.params.iter().zip(&measurer.params).all(is_alike)
+        && !measurer.is_variadic;
+    let gives_length =
+        measurer.returned.as_ref().is_some_and(|it| !it.is_indirect() && api.is_integer(&it.ty));
+    if !takes_the_same || !gives_length || api.library.is_none() {
+        let message = format!(
+            "`{}` cannot give the length of what `{}` returns",
+            measurer.item.name, function.item.name
+        );
+        diagnostics
+            .error("invalid-role", returned.span, message)
+            .related(measurer.item.span, "it is defined here")
+            .help("both are a `library`'s and take the same handles and numbers, and it returns an integer");
     }
 }
 

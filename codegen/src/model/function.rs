@@ -37,6 +37,11 @@ pub struct Function {
     pub storing: Option<Storing>,
     /// Its index in [`Api::tables`]. Without one, an adapter's function is found by id.
     pub table: Option<usize>,
+    /// Narrower ways to call it, for the bindings alone. Each has the function's C name and id, its own name as
+    /// [`Item::binding_name`], and parameters that C passes as it does the function's.
+    pub forms: Vec<Function>,
+    /// It is one of those.
+    pub is_form: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

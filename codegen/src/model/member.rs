@@ -1,7 +1,8 @@
 //! Parameters and fields.
 
 use super::{
-    Api, CType, Direction, EnumeratorId, ExactType, Expr, FunctionId, GroupId, Ownership, Role, Type,
+    Api, CType, Direction, EnumeratorId, ExactType, Expr, FunctionId, GroupId, Ownership, PresetValue, Role,
+    Type,
 };
 use crate::source::Span;
 
@@ -56,6 +57,10 @@ pub struct Member {
     pub during_call: bool,
     /// For a callback, the user data or the memory that it is called to destroy.
     pub destroys: Option<String>,
+    /// For returned memory or text, the function that gives its length in bytes for the same arguments.
+    pub len_from: Option<FunctionId>,
+    /// For a parameter of one of a function's forms, the value that it always has. That of a pointer is 0.
+    pub fixed: Option<PresetValue>,
     /// The width of a bit-field.
     pub bits: Option<u32>,
     /// It is a field that has no name in C.
@@ -117,6 +122,8 @@ impl Member {
             free_with: None,
             during_call: false,
             destroys: None,
+            len_from: None,
+            fixed: None,
             bits: None,
             is_anonymous: false,
             c_name: None,

@@ -48,7 +48,7 @@ impl<'a> Method<'a> {
 
     /// Whether both make the same C call with the same arguments, as the queries of one function do.
     pub fn shares_call_with(&self, other: &Self) -> bool {
-        self.function.id == other.function.id && former::are_alike(&self.signature, &other.signature)
+        std::ptr::eq(self.function, other.function) && former::are_alike(&self.signature, &other.signature)
     }
 }
 
@@ -60,18 +60,22 @@ pub fn all<'a>(
 ) -> (Vec<Method<'a>>, Vec<(&'a Function, TypeId)>) {
     let (api, former_types) = (types.api, types.former());
     let (mut all, mut asking) = (Vec::new(), Vec::new());
+    let with_future = |method: Method<'a>| Method { future: Future::new(types, builders, &method), ..method };
     for function in api.functions.iter().filter(|function| !function.is_variadic) {
+        let forms = function.forms.iter().flat_map(|form| drafts(types, with_future(method(types, form))));
+        let forms: Vec<_> = forms.collect();
         if let Some((kind, name)) = lifecycle(types, function) {
             let name = namer::join(Some(&types.name(kind)), name);
             namings.push(Naming { subject: function.item.c_name.clone(), name, instead_of: None });
+            all.extend(forms);
             continue;
         }
-        let mut method = method(types, function);
-        method.future = Future::new(types, builders, &method);
+        let method = with_future(method(types, function));
         asking.extend(asked(api, &method).map(|enumeration| (function, enumeration)));
         let current = drafts(types, method);
         let former = former_types.as_ref().map(|types| drafts(types, self::method(types, function)));
         all.extend(former::methods(types, function, current, former, namings));
+        all.extend(forms);
     }
     settle_names(types, &mut all, namings);
     (all.into_iter().map(|draft| draft.method).collect(), asking)
@@ -113,6 +117,11 @@ fn draft<'a>(types: &Types, method: Method<'a>, whole_name: String) -> Draft<'a>
         if let Some(name) = &method.item(api).binding_name {
             wishes[0].clone_from(name);
         }
+    }
+    if method.function.is_form {
+        wishes[1] = format!("{}_{}", wishes[1], wishes[0]);
+        let subject = format!("{}.{}.form", items[0], wishes[0]);
+        return Draft { claim: Claim { subject, wishes, is_released: false }, method, successor: None };
     }
     let is_released = items.iter().all(|item| api.released.has(item));
     Draft { claim: Claim { subject: items.join("."), wishes, is_released }, method, successor: None }

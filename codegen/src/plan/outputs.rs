@@ -79,7 +79,9 @@ impl Signature<'_> {
                 }
                 _ => None,
             })?;
-        let total = self.position(&total.name).filter(|total| self.slots[*total].member.todo.is_none())?;
+        let total = self
+            .position(&total.name)
+            .filter(|total| !matches!(self.slots[*total].shape, Shape::Unknown | Shape::Fixed))?;
         let room = match length {
             Length::Written(count) if count.dir == Direction::Inout && !types.is_former => {
                 self.position(&count.name).filter(|room| *room == total)?

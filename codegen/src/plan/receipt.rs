@@ -13,7 +13,7 @@ pub struct Receipt<'a> {
     pub is_nullable: bool,
 }
 
-/// A member in one of these is the sibling that has the length.
+/// A member in one of these is the sibling that has the length, or what the function of [`Member::len_from`] returns.
 #[derive(Clone)]
 pub enum Reading<'a> {
     One(Value),
@@ -64,7 +64,12 @@ impl<'a> Closure<'a> {
 impl<'a> Types<'a> {
     pub fn receipt(&self, siblings: Siblings<'a>, member: &'a Member, name: String) -> Option<Receipt<'a>> {
         let is_char = *self.api.unaliased(&member.ty) == Type::Primitive(Primitive::Char);
+        let measure = member.len_from.and_then(|measurer| self.api[measurer].returned.as_ref());
         let reading = match siblings.shape(member) {
+            Shape::Input if measure.is_some() => match self.api.unaliased(&member.ty) {
+                Type::String => Reading::Text(measure?),
+                _ => Reading::Items(Value::Number(Primitive::U8), measure?),
+            },
             Shape::Input => match (self.received(&member.ty, member.owns), self.api.unaliased(&member.ty)) {
                 (Some(value), _) => Reading::One(value),
                 // What the caller may change through a pointer is no use to it as a copy.

@@ -22,6 +22,8 @@ pub enum Shape<'a> {
     UpdatedItems { length: Length<'a> },
     /// Bytes that the callee writes, whose type `query` gives.
     Answer { length: Length<'a>, total: Option<&'a Member>, query: &'a Member },
+    /// It has one value in this form of its function.
+    Fixed,
     /// The spec has yet to say, so only its C type can be trusted.
     Unknown,
 }
@@ -62,6 +64,9 @@ pub struct Siblings<'a> {
 impl<'a> Siblings<'a> {
     /// The shape of one of them, or of a member of a union that one of them is.
     pub fn shape(self, member: &'a Member) -> Shape<'a> {
+        if member.fixed.is_some() {
+            return Shape::Fixed;
+        }
         if member.todo.is_some() {
             return Shape::Unknown;
         }
@@ -118,7 +123,7 @@ impl<'a> Siblings<'a> {
         };
         let count = self.find(|count| named == Some(&count.name) && self.api.is_integer(&count.ty));
         match count {
-            Some(count) if count.todo.is_some() => Length::Unknown,
+            Some(count) if count.todo.is_some() || count.fixed.is_some() => Length::Unknown,
             Some(count) if !count.is_indirect() => Length::Count(count),
             Some(count) if !count.is_array() && count.dir != Direction::In => Length::Written(count),
             _ => Length::Formula(len),

@@ -58,6 +58,8 @@ pub enum Passing {
     Stated(Vec<usize>),
     /// The length of each array in these [`Self::Slices`] or [`Self::SizedTexts`].
     Lengths(usize),
+    /// It always has the value [`Member::fixed`].
+    Fixed,
     /// The user data of this closure.
     Data(usize),
     /// What drops this closure, or frees the copy that the binding passes in place of this text or slice.
@@ -142,7 +144,8 @@ impl<'a> Signature<'a> {
         let mut slots = Vec::new();
         for (member, name) in members.zip(names) {
             let (shape, name) = (siblings.shape(member), namer.take(&[name]));
-            slots.push(Slot { member, shape, name, passing: Passing::Raw });
+            let passing = if let Shape::Fixed = shape { Passing::Fixed } else { Passing::Raw };
+            slots.push(Slot { member, shape, name, passing });
         }
         Self { slots, counted_name: None, fetches_text: false }
     }

@@ -410,6 +410,21 @@ records! {
         pub c_name: Option<Text>,
         /// Its name in the bindings.
         pub name: Option<Text>,
+        /// Further methods of the bindings, by their names, that call it in a narrower way.
+        pub forms: Map<Form>,
+    }
+
+    /// One way to call a function, of which more can be said than of all.
+    pub struct Form {
+        pub doc: Option<Text>,
+        /// What a caller must uphold. That of the function does not apply.
+        pub safety: Option<Text>,
+        /// Parameters that take the place of the function's of the same names.
+        pub params: Map<Member>,
+        /// Parameters that always have one value, which the caller does not give.
+        pub values: Map<Text>,
+        /// The condition under which it may take long to return.
+        pub waits: Option<Text>,
     }
 
     /// A parameter or a field.
@@ -422,6 +437,8 @@ records! {
         pub optional: bool,
         /// It is an array of this many items.
         pub len: Option<Text>,
+        /// For returned bytes or text, the function that gives their length for the same arguments.
+        pub len_from: Option<Text>,
         /// For an array of pointers, the array that holds the length of each.
         pub item_lens: Option<Text>,
         /// `false` drops the `const` from an input array, for ABIs that lack it; `true` adds one to a value.

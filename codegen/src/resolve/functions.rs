@@ -119,7 +119,7 @@ impl<'s> Resolver<'s> {
                 let returned = self.shape_returned(&item, returns)?;
                 Some(self.complete_returned(&item, returns, returned, &params))
             });
-            let function = Function {
+            let mut function = Function {
                 class: self.class(&item, syntax, &classes),
                 id: id.value as u32,
                 enumerator: EnumeratorId { enumeration: self.api.function_enum, index: rank },
@@ -146,9 +146,12 @@ impl<'s> Resolver<'s> {
                     .and_then(|text| self.expression(item.topic, text, &params, Expected::Condition)),
                 storing: self.storing(item.topic, syntax, &params),
                 table: None,
+                forms: Vec::new(),
+                is_form: false,
                 params,
                 item,
             };
+            function.forms = self.forms(&function, syntax, &written);
             self.api.functions.push(function);
         }
     }

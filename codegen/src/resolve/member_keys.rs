@@ -26,6 +26,7 @@ impl Resolver<'_> {
         self.union_keys(owner, written, member, siblings);
         self.until_zero(written, member);
         self.free_with(owner, written, member);
+        self.len_from(owner, written, member);
         let fits =
             matches!(owner, Owner::Function) && !member.is_indirect() && is_callback(&self.api, member);
         member.during_call = written.syntax.during_call
@@ -78,6 +79,17 @@ impl Resolver<'_> {
         } else {
             self.scope.functions.find(namespace, name, Harm::Fatal, &mut self.report).map(Freer::Function)
         };
+    }
+
+    /// Returned `bytes` that have no `len` are `opaque` by now.
+    fn len_from(&mut self, owner: Owner, written: &Written, member: &mut Member) {
+        let is_bytes = written.syntax.r#type.as_ref().is_some_and(|ty| ty.value == "bytes");
+        let is_text = *self.api.unaliased(&member.ty) == Type::String;
+        let fits = matches!(owner, Owner::Returned) && (is_bytes || is_text) && !member.is_array();
+        let place = "returned `bytes` or a returned `string` that have no `len`";
+        let Some(name) = self.key(&written.syntax.len_from, fits, "len_from", place) else { return };
+        let namespace = &self.api[written.topic].namespace;
+        member.len_from = self.scope.functions.find(namespace, name, Harm::Fatal, &mut self.report);
     }
 
     /// Whether `key` may stay. If not, says that it is only for `place`.

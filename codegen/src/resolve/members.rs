@@ -132,6 +132,7 @@ impl Resolver<'_> {
         }
         member.len = match &written.syntax.len {
             Some(len) => self.expression(written.topic, len, siblings, Expected::Length),
+            None if member.ty == Type::Bytes && written.syntax.len_from.is_some() => None,
             None if member.ty == Type::Bytes => {
                 self.report
                     .slip("missing-key", member.span, format!("the bytes `{}` need a `len`", member.name))

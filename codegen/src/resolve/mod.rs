@@ -5,6 +5,7 @@ mod constants;
 mod conventions;
 mod declare;
 mod enums;
+mod forms;
 mod formulas;
 mod functions;
 mod header;

@@ -38,9 +38,9 @@ impl Resolver<'_> {
         let mut values = Vec::new();
         for (name, text) in &syntax.values.0 {
             match fields.iter().find(|field| field.name == name.value) {
-                Some(field) => {
-                    values.extend(self.preset_value(topic, field, text).map(|it| (field.name.clone(), it)))
-                }
+                Some(field) => values.extend(
+                    self.preset_value(topic, "field", field, text).map(|it| (field.name.clone(), it)),
+                ),
                 None => {
                     let known = fields.iter().map(|field| &field.name);
                     self.report.unknown(Harm::Fatal, "unknown-member", "field", name, known);
@@ -50,7 +50,14 @@ impl Resolver<'_> {
         Some(Preset { item, structure, values })
     }
 
-    fn preset_value(&mut self, topic: TopicId, field: &Member, text: &Text) -> Option<PresetValue> {
+    /// `noun` says what `field` is, for an error.
+    pub(super) fn preset_value(
+        &mut self,
+        topic: TopicId,
+        noun: &str,
+        field: &Member,
+        text: &Text,
+    ) -> Option<PresetValue> {
         let ty = self.api.unaliased(&field.ty).clone();
         let (value, expected) = match ty {
             _ if is_unknown(&ty) => return None,
@@ -64,7 +71,7 @@ impl Resolver<'_> {
             _ => (None, LEFT_OUT.to_owned()),
         };
         if value.is_none() {
-            let message = format!("the field `{}` cannot be `{}`", field.name, text.value);
+            let message = format!("the {noun} `{}` cannot be `{}`", field.name, text.value);
             self.report.error("bad-value", text.span, message).help(expected);
         }
         value

@@ -80,12 +80,37 @@ fn a_result_that_arrives_by_callback_can_be_waited_for() {
 }
 
 #[test]
+fn a_form_is_safe_where_its_function_is_not_and_a_length_may_come_from_another_function() {
+    holds("forms");
+}
+
+#[test]
+fn a_form_or_a_measure_that_does_not_fit_its_function_is_refused() {
+    for (from, to, message) in [
+        ("other: ref glaze", "other: u32", "C does not pass `other` as it does the function's own"),
+        ("other: ref glaze", "another: ref glaze", "unknown parameter `another`"),
+        ("other: 0", "other: 8", "the pointer `other` cannot be `8`"),
+        ("now: 1, size", "now: -1, size", "the parameter `now` cannot be `-1`"),
+        (
+            "len_from: GlazeMarkSize",
+            "len_from: Volume",
+            "`Volume` cannot give the length of what `GlazeMark` returns",
+        ),
+    ] {
+        let project = Project::of_fixture("pottery/spec");
+        project.edit("spec/values.yml", from, to);
+        let report = project.report_text();
+        assert!(report.contains(message) && report.ends_with("1 error"), "{report}");
+    }
+}
+
+#[test]
 fn only_what_the_spec_leaves_open_is_unsafe() {
     let project = Project::of_fixture("pottery/spec");
     project.generate().unwrap();
     let code: String = project.files("generated/api/src/topics").into_values().collect();
     let names = code.split("pub unsafe fn ").skip(1).filter_map(|rest| rest.split('(').next());
-    assert_eq!(names.collect::<Vec<_>>(), ["free", "guess"]);
+    assert_eq!(names.collect::<Vec<_>>(), ["free", "guess", "copy"]);
     let left_out = project.check().unwrap().left_out();
     assert!(left_out.iter().any(|it| it.item == "potPrint" && it.reason.contains("variadic")));
 }

@@ -131,8 +131,15 @@ static void callbacks_that_last() {
   EXPECT(promise->get_future().get().name() == "celadon");
 }
 
+static void forms() {
+  const Glaze glaze = Glaze::new_();
+  EXPECT(glaze.read(2) == std::vector<std::uint8_t>{3, 3});
+  EXPECT(glaze.read_with(FinishFlags::matt, Glaze::new_()) == 0x02020202);
+  EXPECT(glaze.mark(1).size() == 3 && glaze.mark(0).empty() && glaze.motto(1) == std::string("a\0b", 3));
+}
+
 int main() {
-  for (const auto check : {lifetimes, failures, text, arrays, structs, callbacks_during_a_call, callbacks_that_last}) {
+  for (const auto check : {lifetimes, failures, text, arrays, structs, forms, callbacks_during_a_call, callbacks_that_last}) {
     pot::log();
     check();
   }

@@ -15,6 +15,7 @@ fn main() -> Result<()> {
         "arrays" => arrays(),
         "structs" => structs(),
         "closures" => closures(),
+        "forms" => forms(),
         "futures" => futures(),
         other => panic!("no check is called {other}"),
     }
@@ -131,6 +132,14 @@ fn arrays() -> Result<()> {
     let glaze = Glaze::new()?;
     assert_eq!((glaze.name()?.as_str(), glaze.finish()?), ("celadon", FinishFlags::GILT));
     assert_eq!((FinishFlags::GILT.0, HOTTEST), (1 << 40, 1300.5));
+    Ok(())
+}
+
+fn forms() -> Result<()> {
+    let glaze = Glaze::new()?;
+    assert_eq!(glaze.read(2)?, [3, 3]);
+    assert_eq!(glaze.read_with(FinishFlags::MATT, &Glaze::new()?)?, 0x0202_0202);
+    assert_eq!((glaze.mark(1)?, glaze.mark(0)?, glaze.motto(1)?), (b"a\0b".to_vec(), Vec::new(), "a\0b".into()));
     Ok(())
 }
 

@@ -287,3 +287,13 @@ void potMix(int heat, pot_mix_info_t info) {
 }
 
 void potPoll(void) { end_mix(NULL); }
+
+const char *potGlazeMotto(pot_glaze_handle_t glaze, int which) { return which ? "a\0b" : ""; }
+const void *potGlazeMark(pot_glaze_handle_t glaze, int which) { return which ? potGlazeMotto(glaze, which) : NULL; }
+int potGlazeMarkSize(pot_glaze_handle_t glaze, int which) { return which ? 3 : 0; }
+
+pot_status_t potGlazeCopy(pot_glaze_handle_t glaze, pot_finish_flags_t finish, uint32_t now, size_t size, void *memory, const void *other) {
+  if (!now) return POT_STATUS_BROKEN;
+  memset(memory, (finish & 0xff) + (finish >> 39) + (other ? (*(const pot_glaze_handle_t *)other)->references : 0), size);
+  return POT_STATUS_OK;
+}

@@ -34,7 +34,10 @@ mod prelude {
         Result, Slices,
     };
     pub(crate) use crate::{api, args, base, objects::kind, query, reply, types};
-    pub(crate) use core::ffi::{CStr, c_char, c_int, c_void};
+    pub(crate) use core::ffi::{
+        CStr, c_char, c_int, c_long, c_longlong, c_schar, c_short,
+    };
+    pub(crate) use core::ffi::{c_uchar, c_uint, c_ulong, c_ulonglong, c_ushort, c_void};
     pub(crate) use tenon_runtime::{fault::Fault, input, last_error, object};
     pub(crate) use ur_sys::*;
 }

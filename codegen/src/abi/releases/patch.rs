@@ -282,6 +282,8 @@ impl Patch<'_> {
             waits: None,
             storing: None,
             table: None,
+            forms: Vec::new(),
+            is_form: false,
         });
         Ok(())
     }

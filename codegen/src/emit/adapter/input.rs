@@ -72,8 +72,9 @@ impl<'a> Scope<'a> {
     }
 
     pub fn place(&self, name: &str) -> TokenStream {
+        let call = self.members.iter().any(|it| it.name == name && it.bits.is_some()).then(|| quote!(()));
         let name = ident(name);
-        if self.fields { quote!(self.0.#name) } else { quote!(#name) }
+        if self.fields { quote!(self.0.#name #call) } else { quote!(#name) }
     }
 
     /// `size` as a `usize`.
@@ -162,6 +163,16 @@ impl<'a> Scope<'a> {
                 Input::fallible(quote!(Slices<#lifetime, #item>), value)
             }
             Seen::Raw => Input::infallible(rust::c_type(api, &member.c_type()), place.clone()),
+        }
+    }
+
+    /// As [`Self::lower_at`], for a field of a packed struct, which no reference can point to.
+    pub fn lower_packed(&self, member: &'a Member, place: &TokenStream) -> Input {
+        match self.siblings().seen(member) {
+            Seen::Object(_) | Seen::View => {
+                Input::infallible(rust::c_type(self.api, &member.c_type()), place.clone())
+            }
+            _ => self.lower_at(member, place),
         }
     }
 

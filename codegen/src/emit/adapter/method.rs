@@ -76,10 +76,8 @@ impl<'a> Method<'a> {
         for param in &function.params {
             method.add(param);
         }
-        if let Some(Returns::Value(ty)) = &function.returns {
-            let value = output::to_c(api, ty, Ownership::Borrowed, &quote!(_value));
-            method.returned.push((None, output::rust_type(api, ty, site), format_ident!("_value")));
-            method.after.push(quote!(__returned = #value;));
+        if let (Some(Returns::Value(ty)), Some(returned)) = (&function.returns, &function.returned) {
+            method.add_returned(returned, ty);
         }
         if method.query.is_some() {
             method.returned.push((None, quote!(Answered), format_ident!("_answered")));
@@ -139,6 +137,17 @@ impl<'a> Method<'a> {
             Serving::Updated => self.add_updated(param),
             Serving::Reusable => self.add_reusable(param),
             Serving::Input => self.add_input(param),
+        }
+    }
+
+    fn add_returned(&mut self, returned: &Member, ty: &Type) {
+        let (ty, value) = output::of_member(self.scope.api, returned, ty, self.scope.site, &quote!(_value));
+        if returned.optional {
+            self.returned.push((None, quote!(Option<#ty>), format_ident!("_value")));
+            self.after.push(quote!(if let Some(_value) = _value { __returned = #value; }));
+        } else {
+            self.returned.push((None, ty, format_ident!("_value")));
+            self.after.push(quote!(__returned = #value;));
         }
     }
 
@@ -210,11 +219,11 @@ impl<'a> Method<'a> {
         let Scope { api, site, .. } = self.scope;
         self.require(param);
         let (place, name, slot) = (ident(&param.name), &param.name, variable(param, ""));
-        let ty = output::rust_type(api, &param.ty, site);
+        let form = |site, value| output::of_member(api, param, &param.ty, site, &value);
+        let (ty, value) = form(site, quote!(#slot));
         if param.optional || self.scope.siblings().bundle(param).is_some() {
             let lifetime = site.lifetime();
-            let shim_type = output::rust_type(api, &param.ty, Site::Function);
-            let value = output::to_c(api, &param.ty, param.owns, &quote!(#slot.ok_or(Fault::Unset(#name))?));
+            let (shim_type, value) = form(Site::Function, quote!(#slot.ok_or(Fault::Unset(#name))?));
             self.before.push(quote!(let mut #slot = None::<#shim_type>;));
             self.push(param, quote!(Out<#lifetime, #ty>), quote!(Out::new(!#place.is_null(), &mut #slot)));
             self.after.push(quote!(if !#place.is_null() { #place.write_unaligned(#value); }));
@@ -222,7 +231,6 @@ impl<'a> Method<'a> {
             if kind_of(api, &param.ty).is_some() {
                 self.before.push(quote!(#place.write_unaligned(core::ptr::null_mut());));
             }
-            let value = output::to_c(api, &param.ty, param.owns, &quote!(#slot));
             self.after.push(quote!(#place.write_unaligned(#value);));
             self.returned.push((Some(param), ty, slot));
         }

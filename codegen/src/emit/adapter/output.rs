@@ -4,7 +4,7 @@ use super::input::readable;
 use super::naming::Site;
 use super::objects;
 use crate::emit::rust;
-use crate::model::{Api, Ownership, Type};
+use crate::model::{Api, Member, Ownership, Type};
 use crate::plan::adapter::{is_plain, is_truth, kind_of};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -43,4 +43,19 @@ pub fn to_c(api: &Api, ty: &Type, owns: Ownership, value: &TokenStream) -> Token
         Type::Opaque { .. } => quote!(#value.0),
         _ => value.clone(),
     }
+}
+
+/// The type that an adapter gives for `member`, which has the type `ty`, and `value` of that type in its C form.
+/// Memory that the caller frees is an address, which safe code cannot make up.
+pub fn of_member(
+    api: &Api,
+    member: &Member,
+    ty: &Type,
+    site: Site,
+    value: &TokenStream,
+) -> (TokenStream, TokenStream) {
+    if member.free_with.is_some() && api.is_pointer(ty) {
+        return (quote!(Address), quote!(#value.as_ptr::<c_void>().cast()));
+    }
+    (rust_type(api, ty, site), to_c(api, ty, member.owns, value))
 }

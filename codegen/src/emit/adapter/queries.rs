@@ -76,6 +76,8 @@ fn definition(api: &Api, enumeration: TypeId) -> TokenStream {
             (quote!(#doc #variant(#ty)), quote!(#value => Self::#variant(#make)))
         })
         .unzip();
+    let is_u32 = api[enumeration].as_enum().is_some_and(|it| it.repr == Primitive::U32);
+    let cast = (!is_u32).then(|| quote!(as u32));
     let (doc, declared, applied) = (doc(&item.doc), generics.declare(), generics.apply(Site::Definition));
     quote! {
         #doc
@@ -86,7 +88,7 @@ fn definition(api: &Api, enumeration: TypeId) -> TokenStream {
             pub(crate) fn new(_query: #raw, _destination: reply::Destination<'a>) -> Result<Self> {
                 Ok(match _query {
                     #(#arms,)*
-                    _ => return Err(unknown(_query.0)),
+                    _ => return Err(unknown(_query.0 #cast)),
                 })
             }
         }

@@ -65,7 +65,10 @@ fn view(api: &Api, id: TypeId, structure: &Struct) -> TokenStream {
     let name = naming::named(api, id);
     let scope = Scope { api, members: &structure.fields, fields: true, site: Site::Function };
     let mut unions = TokenStream::new();
-    let shown = structure.fields.iter().filter(|field| field.role.is_none() && field.data_of.is_none());
+    let shown = structure
+        .fields
+        .iter()
+        .filter(|field| !matches!(field.role, Some(Role::Tag | Role::Next)) && field.data_of.is_none());
     let accessors: Vec<_> = shown
         .map(|field| {
             let input = match tagged_union(scope, id, field) {
@@ -73,6 +76,7 @@ fn view(api: &Api, id: TypeId, structure: &Struct) -> TokenStream {
                     unions.extend(definition);
                     input
                 }
+                None if api[id].storage.is_packed => scope.lower_packed(field, &scope.place(&field.name)),
                 None => scope.lower(field),
             };
             accessor(field, &structure.fields, input)
@@ -112,6 +116,9 @@ fn accessor(field: &Member, siblings: &[Member], Input { ty, value, fallible }: 
 fn chain(api: &Api, id: TypeId, structure: &Struct) -> Option<TokenStream> {
     let (tag, next) = (structure.field_with(Role::Tag)?, structure.field_with(Role::Next)?);
     let (c_name, tag_type) = (ident(&api[id].item.c_name), ident(&api.definition(&tag.ty)?.item.c_name));
+    // The runtime reads a tag as 32 bits.
+    let repr = api.primitive(&tag.ty).filter(|repr| repr.size() == 4 && tag.bits.is_none())?;
+    let cast = repr.is_signed().then(|| quote!(.cast_signed()));
     let (tag, next) = (ident(&tag.name), ident(&next.name));
     let links = quote! {
         input::chain(self.0.#next.cast(), core::mem::offset_of!(#c_name, #tag), core::mem::offset_of!(#c_name, #next))
@@ -119,12 +126,12 @@ fn chain(api: &Api, id: TypeId, structure: &Struct) -> Option<TokenStream> {
     Some(quote! {
         /// The first struct of type `T` that is chained to this one.
         pub fn find<T: types::Chained<Tag = #tag_type>>(&self) -> Option<&T> {
-            unsafe { #links.find(|link| link.0 == T::TAG.0).map(|link| &*link.1.cast()) }
+            unsafe { #links.find(|link| link.0 #cast == T::TAG.0).map(|link| &*link.1.cast()) }
         }
 
         /// The tag of each struct that is chained to this one.
         pub fn chained_tags(&self) -> impl Iterator<Item = #tag_type> {
-            unsafe { #links.map(|link| #tag_type(link.0)) }
+            unsafe { #links.map(|link| #tag_type(link.0 #cast)) }
         }
     })
 }
@@ -147,7 +154,14 @@ fn tagged_union(scope: Scope<'_>, holder: TypeId, field: &Member) -> Option<(Tok
             (doc(&tag.item.doc), naming::variant(&tag.item.name), enumerator(api, id));
         let payload = union.fields().iter().find(|member| member.when == Some(id)).map(|member| {
             let member_name = ident(&member.name);
-            Scope { site: Site::Definition, ..scope }.lower_at(member, &quote!(#place.#member_name))
+            let call = member.bits.map(|_| quote!(()));
+            let (scope, place) =
+                (Scope { site: Site::Definition, ..scope }, quote!(#place.#member_name #call));
+            if api[holder].storage.is_packed || union.storage.is_packed {
+                scope.lower_packed(member, &place)
+            } else {
+                scope.lower_at(member, &place)
+            }
         });
         let (ty, value) = payload.map(|Input { ty, value, .. }| (quote!((#ty)), quote!((#value)))).unzip();
         variants.push(quote!(#doc #variant #ty));

@@ -2,7 +2,8 @@
 
 use super::forms::{self, Receiver};
 use super::{callbacks, code, names, spelling, views};
-use crate::model::Primitive;
+use crate::emit::c;
+use crate::model::{Api, Member, PresetValue, Primitive};
 use crate::plan::{Passing, Plan, Signature, Slot, Value};
 
 /// The parameters of a function or the fields of a struct, on their way to C.
@@ -83,6 +84,7 @@ impl Arguments<'_, '_> {
         let pointer = |pointer: String| if is_retyped { format!("detail::c({pointer})") } else { pointer };
         let is_in_call = self.receiver == Receiver::Call;
         match &slot.passing {
+            Passing::Fixed => fixed(self.plan.api, member),
             _ if member.is_va_list() => name,
             Passing::One(Value::Handle(_)) if member.optional && is_in_call => {
                 format!("detail::handle_or_null({name})")
@@ -153,6 +155,17 @@ impl Arguments<'_, '_> {
         let (item, name) = (forms::item(self.plan, item), names::of_param(&slot.name));
         Some(format!("const detail::Ended<{item}> {}({name}, {});", holder(slot), slot.member.until_zero?))
     }
+}
+
+fn fixed(api: &Api, member: &Member) -> String {
+    let number = match &member.fixed {
+        Some(PresetValue::Bool(truth)) => return truth.to_string(),
+        Some(PresetValue::Float(number)) => return format!("{number:?}"),
+        Some(PresetValue::Integer(number)) if !api.is_pointer(&member.ty) => *number,
+        Some(PresetValue::Enumerators(ids)) => ids.iter().fold(0, |all, id| all | api[*id].value).into(),
+        _ => return "nullptr".to_owned(),
+    };
+    format!("detail::number({})", c::integer_literal(number))
 }
 
 fn length(array: &Slot) -> String {

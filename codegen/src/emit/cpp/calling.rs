@@ -46,13 +46,12 @@ impl<'p, 'a> Call<'p, 'a> {
             Returned::Nothing => String::new(),
             _ => format!("const auto {RETURNED} = "),
         };
-        let args: Vec<_> = (0..self.method.signature.slots.len()).map(|index| self.argument(index)).collect();
-        code::list(
-            &format!("{start}{}(", spelling::function(self.plan.api, self.method.function)),
-            &args,
-            ");",
-            depth,
-        )
+        let function = spelling::function(self.plan.api, self.method.function);
+        code::list(&format!("{start}{function}("), &self.all_arguments(), ");", depth)
+    }
+
+    fn all_arguments(self) -> Vec<String> {
+        (0..self.method.signature.slots.len()).map(|index| self.argument(index)).collect()
     }
 
     fn argument(self, index: usize) -> String {
@@ -146,7 +145,14 @@ impl Parts {
 
     fn read_returned(&mut self, call: Call, receipt: &Receipt) -> Typed {
         let (plan, function, raw) = (call.plan, call.method.function, Place::of(RETURNED));
-        let length = |length: &Member| Some(call.number(call.method.signature.position(&length.name)?));
+        let length = |length: &Member| match receipt.member.len_from {
+            Some(measurer) => Some(format!(
+                "{}({})",
+                spelling::function(plan.api, &plan.api[measurer]),
+                call.all_arguments().join(", ")
+            )),
+            None => Some(call.number(call.method.signature.position(&length.name)?)),
+        };
         let Typed { ty, value } =
             receipts::owned(plan, receipt, &raw, &receipt.length().and_then(length).unwrap_or_default());
         self.at_once.extend(receipts::free_later(plan.api, receipt, &raw));

@@ -107,6 +107,7 @@ fn param_type(plan: &Plan, slot: &Slot, receiver: Receiver) -> Option<String> {
         | Passing::Room
         | Passing::Total
         | Passing::RoomAndTotal
+        | Passing::Fixed
         | Passing::Question => return None,
     })
 }

@@ -91,10 +91,18 @@ fn root(api: &Api) -> TokenStream {
 }
 
 fn topics(api: &Api) -> TokenStream {
-    let names: Vec<_> = api.topics.iter().map(|topic| rust::ident(&topic.name)).collect();
+    let (mut names, mut paths) = (Vec::new(), Vec::new());
+    for topic in &api.topics {
+        let name = rust::ident(&topic.name);
+        // A module would hide a type of the same name.
+        let is_type = api.types.iter().any(|definition| name == definition.item.c_name);
+        let path = format!("topics/{name}.rs");
+        paths.push(is_type.then(|| quote!(#[path = #path])));
+        names.push(if is_type { quote::format_ident!("_{name}") } else { name });
+    }
     quote! {
         #![doc = " One module for each file of the spec."]
-        #(mod #names;)*
+        #(#paths mod #names;)*
         #(pub use self::#names::*;)*
     }
 }

@@ -92,3 +92,24 @@ functions:
     doc: Keeps the text.
     params: { studio: studio, sign: { type: char, len: length }, length: int, free: { type: destructor, destroys: sign } }
   StudioSign: { doc: The text that it keeps., params: { studio: studio }, returns: { type: string, optional: true } }
+  GlazeMark: { doc: Its bytes., params: { glaze: glaze, which: int }, returns: { type: bytes, len_from: GlazeMarkSize } }
+  GlazeMotto: { doc: The same as text., params: { glaze: glaze, which: int }, returns: { type: string, len_from: GlazeMarkSize } }
+  GlazeMarkSize: { doc: The length of either., params: { glaze: glaze, which: int }, returns: int }
+  GlazeCopy:
+    doc: Fills the memory, now or later, with a byte that tells the finish and the other glaze's references.
+    params:
+      glaze: glaze
+      finish: finish_flags
+      now: u32
+      size: usize
+      memory: { type: address, extent: size }
+      other: { type: const address, optional: true }
+    forms:
+      read:
+        doc: Does it now.
+        values: { now: 1, finish: MATT | GILT, other: 0 }
+        params: { memory: { type: bytes, dir: out, len: size } }
+      read_with:
+        doc: Does it now, with another glaze.
+        values: { now: 1, size: 4 }
+        params: { memory: { type: u32, dir: out }, other: ref glaze }

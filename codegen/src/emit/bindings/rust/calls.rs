@@ -5,7 +5,7 @@ use super::giving::Giving;
 use super::taking::{self, Taking};
 use super::{callbacks, failures};
 use crate::emit::rust::{ident, together};
-use crate::model::Member;
+use crate::model::{Function, Member};
 use crate::plan::{Method, Passing, Plan, Reading, Returned, Slot, Value};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
@@ -21,16 +21,35 @@ fn giving<'p>(plan: &'p Plan, method: &'p Method) -> Giving<'p> {
 
 /// The statements that come before the call, and need no `unsafe`.
 pub fn preparation(plan: &Plan, method: &Method) -> TokenStream {
-    let functions = plan.api.library.as_ref().map(|_| {
-        let (c_name, name) = (&method.function.item.c_name, ident(&method.function.item.c_name));
-        quote!(let _c_function = library::functions()?.#name.ok_or_else(|| library::lacks(#c_name))?;)
-    });
+    let functions = plan.api.library.as_ref().map(|_| finding(plan, method.function));
     let giving = giving(plan, method).statements();
     let places = method.signature.slots.iter().filter_map(|slot| {
         let (raw, start) = (raw(slot), start(plan, method, slot)?);
         Some(quote!(let mut #raw = #start;))
     });
     quote!(#functions #giving #(#places)*)
+}
+
+/// Statements that find a library's function, and the one that measures what it returns.
+fn finding(plan: &Plan, function: &Function) -> TokenStream {
+    let find = |function: &Function| {
+        let (c_name, name) = (&function.item.c_name, ident(&function.item.c_name));
+        quote!(library::functions()?.#name.ok_or_else(|| library::lacks(#c_name))?)
+    };
+    let (api, found) = (plan.api, find(function));
+    let mut statements = quote!(let _c_function = #found;);
+    if function.is_form {
+        // The resolver lets a form have only parameters that are passed as the function's own are.
+        let params = function.params.iter().map(|param| forms::c_type(api, &param.c_type()));
+        let returns = function.return_type(api).map(|ty| forms::c_type(api, &ty.c_type())).into_iter();
+        let ty = quote!(unsafe extern "C" fn(#(#params),*) #(-> #returns)*);
+        statements.extend(quote!(let _c_function: #ty = unsafe { std::mem::transmute(_c_function) };));
+    }
+    if let Some(measurer) = function.returned.as_ref().and_then(|returned| returned.len_from) {
+        let found = find(&api[measurer]);
+        statements.extend(quote!(let _measurer = #found;));
+    }
+    statements
 }
 
 /// What a place that C writes to holds at first.
@@ -170,6 +189,10 @@ fn returned(plan: &Plan, method: &Method) -> Option<Output> {
         return as_it_is(ty);
     }
     let length = |member: &Member| {
+        if receipt.member.len_from.is_some() {
+            let arguments = (0..method.signature.slots.len()).map(|index| giving(plan, method).value(index));
+            return quote!(_measurer(#(#arguments),*));
+        }
         let slot =
             &method.signature.slots[method.signature.position(&member.name).expect("it is a parameter")];
         if slot.passing == Passing::Measure { raw(slot) } else { ident(&slot.name).into_token_stream() }

@@ -11,7 +11,10 @@ use quote::{format_ident, quote};
 
 pub fn of_topic(plan: &Plan, topic: TopicId) -> TokenStream {
     let mut by_owner = IndexMap::<_, Vec<_>>::new();
-    for methods in plan.methods_of(topic).chunk_by(|one, other| one.function.id == other.function.id) {
+    for methods in plan
+        .methods_of(topic)
+        .chunk_by(|one, other| one.function.id == other.function.id && one.owner == other.owner)
+    {
         by_owner.entry(methods[0].owner).or_default().extend(of_function(plan, methods));
     }
     let block =

@@ -80,7 +80,8 @@ impl Taking<'_> {
                 quote!(received::items(#raw, 1).pop().and_then(|_item| #item))
             }
             Reading::Items(value, count) => {
-                let (count, is_bytes) = (length(count), self.member.ty == Type::Bytes);
+                let (count, is_bytes) =
+                    (length(count), self.member.ty == Type::Bytes || self.member.len_from.is_some());
                 let cast = is_bytes.then(|| quote!(.cast::<u8>()));
                 all(value, quote!(received::items(#raw #cast, #count)))
             }
