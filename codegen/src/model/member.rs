@@ -139,6 +139,11 @@ impl Member {
         self.dir != Direction::In || self.is_array() || self.ty == Type::Bytes
     }
 
+    /// Whether it is a bit-field that only takes up room.
+    pub fn is_padding(&self) -> bool {
+        self.is_anonymous && self.bits.is_some()
+    }
+
     /// Whether it has any number of items.
     pub fn is_array(&self) -> bool {
         self.len.is_some() || self.until_zero.is_some()

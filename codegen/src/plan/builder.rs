@@ -3,7 +3,7 @@
 use super::namer::{Claim, Namer, Naming};
 use super::{Passing, Signature, Types, Value, former};
 use crate::model::names::snake;
-use crate::model::{EnumeratorId, Member, Ownership, Role, TypeId};
+use crate::model::{EnumeratorId, Member, Ownership, Role, TypeId, TypeKind};
 use std::collections::BTreeMap;
 
 pub struct Builder<'a> {
@@ -82,10 +82,13 @@ impl<'a> Builder<'a> {
     fn unnamed(types: &Types<'a>, id: TypeId) -> Option<Self> {
         let api = types.api;
         let structure = api[id].as_struct().filter(|_| types.is_record(id))?;
-        let names = Member::short_names(&structure.fields);
-        let own = structure.fields.iter().zip(names.iter().map(String::as_str));
-        let own: Vec<Named> =
-            own.filter(|(field, _)| !matches!(field.role, Some(Role::Tag | Role::Next))).collect();
+        let fields: Vec<_> =
+            structure.fields.iter().map(|field| only_meaning(types, field).unwrap_or(field)).collect();
+        let names = Member::short_names(&fields.iter().map(|field| (*field).clone()).collect::<Vec<_>>());
+        let own = fields.into_iter().zip(names.iter().map(String::as_str));
+        let is_own =
+            |field: &Member| !matches!(field.role, Some(Role::Tag | Role::Next)) && !field.is_padding();
+        let own: Vec<Named> = own.filter(|(field, _)| is_own(field)).collect();
         let tagged = tagged_union(&own);
         let arms = tagged.and_then(|(_, union)| api.definition(&union.ty)).map_or(&[][..], |it| it.fields());
 
@@ -192,6 +195,18 @@ impl<'a> Builder<'a> {
         }
         settled
     }
+}
+
+/// The first member of an anonymous union whose members are all alike, and so are names for one field.
+fn only_meaning<'a>(types: &Types<'a>, field: &Member) -> Option<&'a Member> {
+    let TypeKind::Union(arms) = &types.api.definition(&field.ty)?.kind else { return None };
+    let first = arms.first()?;
+    let is_alike = |arm: &Member| {
+        let is_simple = !arm.is_indirect() && arm.bits.is_none() && arm.todo.is_none() && !arm.is_anonymous;
+        is_simple && arm.ty == first.ty && arm.optional == first.optional && arm.data_of.is_none()
+    };
+    let is_free = field.is_anonymous && field.tagged_by.is_none() && field.todo.is_none();
+    (is_free && arms.iter().all(is_alike)).then_some(first)
 }
 
 /// Whether a field of a struct that holds pointers may not be left zero.

@@ -30,7 +30,7 @@ pub(super) fn find(types: &mut Types) {
 
 fn fields<'a>(types: &Types<'a>, id: TypeId) -> Option<Vec<Receipt<'a>>> {
     let fields = types.api[id].fields();
-    types.receipts(fields, |field| matches!(field.role, Some(Role::Tag | Role::Next)))
+    types.receipts(fields, |field| matches!(field.role, Some(Role::Tag | Role::Next)) || field.is_padding())
 }
 
 /// The copies that `methods` and the closures of `others` receive, and those inside them.

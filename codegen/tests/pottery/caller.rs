@@ -149,6 +149,10 @@ fn structs() -> Result<()> {
     assert_eq!(refusal(Stamp::new(8, 0, "")).1, "`size` does not fit in its 3 bits");
     assert_eq!(refusal(Stamp::new(0, 0, "Bernardo")).1, "`maker` has 8 bytes, but there is room for 7");
 
+    let label = Label::new(1, 70)?;
+    // SAFETY: both names are for the same number.
+    assert_eq!((label.shiny(), label.width(), unsafe { label.as_raw().measure.diameter }), (1, 70, 70));
+
     let (first, second) = (get_recipe(1)?, get_recipe(2)?);
     assert_eq!((first.name.as_str(), first.note.as_str(), first.parts), ("recipe 1", "rec", vec![1.0; 2]));
     assert_eq!(weigh(&Recipe::new(c"own", &second.parts)?.with_note("abc"))?, 7.0);

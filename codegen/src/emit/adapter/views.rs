@@ -65,10 +65,9 @@ fn view(api: &Api, id: TypeId, structure: &Struct) -> TokenStream {
     let name = naming::named(api, id);
     let scope = Scope { api, members: &structure.fields, fields: true, site: Site::Function };
     let mut unions = TokenStream::new();
-    let shown = structure
-        .fields
-        .iter()
-        .filter(|field| !matches!(field.role, Some(Role::Tag | Role::Next)) && field.data_of.is_none());
+    let shown = structure.fields.iter().filter(|field| {
+        !matches!(field.role, Some(Role::Tag | Role::Next)) && field.data_of.is_none() && !field.is_padding()
+    });
     let accessors: Vec<_> = shown
         .map(|field| {
             let input = match tagged_union(scope, id, field) {

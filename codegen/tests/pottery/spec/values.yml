@@ -28,6 +28,12 @@ structs:
   stamp:
     doc: Has bit-fields and text in an array.
     fields: { size: { type: u32, bits: 3 }, depth: { type: int, bits: 5 }, maker: array 8 char }
+  label:
+    doc: Has padding, and a field with two names.
+    fields:
+      shiny: { type: u32, bits: 1 }
+      gap: { type: u32, bits: 3, anonymous: true }
+      measure: { type: measure, anonymous: true }
   recipe:
     doc: Holds pointers.
     fields:
@@ -35,6 +41,9 @@ structs:
       note: text
       count: u32
       parts: { type: f32, len: count }
+
+unions:
+  measure: { doc: One number by either name., typedef: false, fields: { width: u16, diameter: u16 } }
 
 callbacks:
   destructor: { doc: Frees what it is given., params: { data: opaque } }

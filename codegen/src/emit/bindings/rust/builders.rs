@@ -5,8 +5,8 @@ use super::giving::Giving;
 use super::{item_doc, safety, taking};
 use crate::emit::rust::{self, ident};
 use crate::model::{Member, Primitive};
-use crate::plan::{Builder, Constructor, Plan, Signature, Value};
-use proc_macro2::TokenStream;
+use crate::plan::{Builder, Constructor, Plan, Signature, Slot, Value};
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 pub fn builder(plan: &Plan, builder: &Builder) -> TokenStream {
@@ -49,7 +49,7 @@ fn members(plan: &Plan, builder: &Builder) -> TokenStream {
     let setters = builder.setters.iter().map(|(name, signature)| setter(plan, builder, name, signature));
     let getters = builder.getters.iter().map(|(name, field, value)| {
         let (deprecation, getter) =
-            (deprecation(superseding(builder, name)), getter(plan, name, field, value));
+            (deprecation(superseding(builder, name)), getter(plan, builder, name, field, value));
         quote!(#deprecation #getter)
     });
     quote!(#(#constructors)* #(#setters)* #(#getters)*)
@@ -74,7 +74,7 @@ fn constructor(
         None if builder.setters.is_empty() => quote!(),
         None => rust::doc("Whatever is not given here starts as zero."),
     };
-    let mut places = places(signature);
+    let mut places = places(plan, builder, signature);
     let tag = choice.as_ref().map(|choice| {
         let (tag, union, value) =
             (ident(&choice.tag.name), ident(&choice.union.name), forms::enumerator(api, choice.value));
@@ -96,12 +96,27 @@ fn setter(plan: &Plan, builder: &Builder, name: &str, signature: &Signature) -> 
         start: quote!(let mut _it = self;),
         has_tag: false,
     };
-    each_form(plan, builder, &function, signature, &places(signature))
+    each_form(plan, builder, &function, signature, &places(plan, builder, signature))
 }
 
 /// The struct or the union that has the field of each slot.
-fn places(signature: &Signature) -> Vec<TokenStream> {
-    vec![quote!(_it.0); signature.slots.len()]
+fn places(plan: &Plan, builder: &Builder, signature: &Signature) -> Vec<TokenStream> {
+    let place = |slot: &Slot| {
+        let union = anonymous_union(plan, builder, slot.member).into_iter();
+        quote!(_it.0 #(.#union)*)
+    };
+    signature.slots.iter().map(place).collect()
+}
+
+/// The field of the struct that has `member` inside it, if that is an anonymous union with no tag.
+fn anonymous_union(plan: &Plan, builder: &Builder, member: &Member) -> Option<Ident> {
+    let has_it = |field: &&Member| {
+        let first = plan.api.definition(&field.ty).and_then(|union| union.fields().first());
+        field.is_anonymous
+            && field.tagged_by.is_none()
+            && first.is_some_and(|first| std::ptr::eq(first, member))
+    };
+    plan.api[builder.id].fields().iter().find(has_it).map(|field| ident(&field.name))
 }
 
 struct Function<'a> {
@@ -179,9 +194,16 @@ fn assignment(giving: Giving, index: usize, owner: &TokenStream) -> TokenStream 
     }
 }
 
-fn getter(plan: &Plan, name: &str, field: &Member, value: &Value) -> TokenStream {
+fn getter(plan: &Plan, builder: &Builder, name: &str, field: &Member, value: &Value) -> TokenStream {
     let (doc, name, ty) = (rust::doc(&field.doc), ident(name), forms::received(plan, value));
-    let place = taking::field(&quote!(self.0), field);
+    let place = match anonymous_union(plan, builder, field) {
+        // All of its members have one type.
+        Some(union) => {
+            let place = taking::field(&quote!(self.0.#union), field);
+            quote!((unsafe { #place }))
+        }
+        None => taking::field(&quote!(self.0), field),
+    };
     let value = match value {
         Value::Number(Primitive::Bool8) => quote!(#place != 0),
         Value::Struct(_) => quote!(unsafe { <#ty>::from_raw(#place) }),
