@@ -196,7 +196,15 @@ function:
   library/pots.functions.PotPrint.variadic: [true]
   pots.functions.PotFire.c_name: [knOne, knUnit]
   library/pots.functions.PotFire.name: [one, unit]
+  library/pots.functions.PotFire.forms: [{ warm: { values: { heat: 1 } } }, { bake: { values: { heat: 2 } } }]
+form:
+  library/pots.functions.PotPour.forms.pour_some.doc: *docs
+  library/pots.functions.PotPour.forms.pour_some.safety: *docs
+  library/pots.functions.PotPour.forms.pour_some.params: [{ pInto: ref u32 }, { pInto: ref u64 }]
+  library/pots.functions.PotPour.forms.pour_some.values: [{ amount: 1 }, { amount: 2 }]
+  library/pots.functions.PotPour.forms.pour_some.waits: ["true", amount > 1]
 member:
+  library/pots.functions.PotMark.returns.len_from: [PotMarkSize, PotMarkRoom]
   pots.functions.PotFill.params.count.doc: *docs
   pots.functions.PotFill.params.pMemory.type: [address, opaque]
   pots.functions.PotRead.params.pLevel.dir: [out, inout]

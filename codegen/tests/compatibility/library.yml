@@ -53,4 +53,8 @@ pots:
     PotSet: { params: { hPot: pot, pKeys: { type: u32 }, pPairs: { type: u32, until_zero: true } } }
     PotEach: { params: { hPot: pot, pfnDone: { type: done }, pData: { type: opaque, data_of: pfnDone } } }
     PotKeep: { params: { hPot: pot, pData: opaque, pOther: opaque, pfnDone: { type: done } } }
+    PotMark: { params: { hPot: pot }, returns: { type: string } }
+    PotMarkSize: { params: { hPot: pot }, returns: int }
+    PotMarkRoom: { params: { hPot: pot }, returns: int }
+    PotPour: { params: { hPot: pot, amount: u32, pInto: address }, forms: { pour_some: { doc: Pours. } } }
     Free: { params: { pMemory: address }, returns: void }

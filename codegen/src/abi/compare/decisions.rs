@@ -70,6 +70,9 @@ pub fn decide(key: Key, holder: Holder, edit: Edit) -> Verdict {
         (Key::Classes, _) => is_safe("released functions stay in their traits, unless they name a `class`"),
         (Key::PrivateRange, _) => is_safe("numbers that were given out stay"),
 
+        (Key::BindingName, Added(_)) => is_safe("the type keeps its released name too"),
+        (Key::Forms, Removed) => breaks("callers of the bindings use that form"),
+        (Key::Forms, _) => is_safe(UNUSED_BEFORE),
         (Key::Name | Key::Binding | Key::BindingName, _) => RENAMED,
         (Key::Unfinished, Removed) => is_safe("calls that were `unsafe` in Rust may be safe"),
         (Key::Unfinished, _) => breaks("calls that were safe in Rust are `unsafe`"),
@@ -132,7 +135,7 @@ pub fn decide(key: Key, holder: Holder, edit: Edit) -> Verdict {
 
         (Key::Optional, edit) => change_of_optional(holder, edit),
         (Key::Dir, _) => breaks("older programs and adapters disagree on who reads and who writes it"),
-        (Key::Len | Key::ItemLens | Key::UntilZero, _) => {
+        (Key::Len | Key::LenFrom | Key::ItemLens | Key::UntilZero, _) => {
             breaks("older programs and adapters disagree on its length")
         }
         (Key::Const, Removed) => is_safe("what could be read still can"),

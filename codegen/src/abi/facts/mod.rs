@@ -49,6 +49,7 @@ pub(super) enum Key {
     Role,
     Returns,
     Success,
+    Forms,
     Deprecated,
     Safety,
 
@@ -92,6 +93,7 @@ pub(super) enum Key {
     Dir,
     Optional,
     Len,
+    LenFrom,
     ItemLens,
     Const,
     Owns,

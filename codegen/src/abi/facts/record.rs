@@ -162,16 +162,38 @@ fn preset_definition(api: &Api, preset: &Preset) -> String {
     for field in api[preset.structure].fields() {
         let value = match preset.value_of(field) {
             None | Some(PresetValue::Bool(false) | PresetValue::Integer(0)) => continue,
-            Some(PresetValue::Bool(true)) => "true".to_owned(),
-            Some(PresetValue::Integer(value)) => value.to_string(),
-            Some(PresetValue::Float(value)) => value.to_string(),
-            Some(PresetValue::Enumerators(ids)) => {
-                ids.iter().fold(0, |all, id| all | api[*id].value).to_string()
-            }
+            Some(value) => value_text(api, value),
         };
         values.push(format!("{} = {value}", field.name));
     }
     format!("{}({})", api[preset.structure].item.c_name, values.join(", "))
+}
+
+fn value_text(api: &Api, value: &PresetValue) -> String {
+    match value {
+        PresetValue::Bool(truth) => truth.to_string(),
+        PresetValue::Integer(value) => value.to_string(),
+        PresetValue::Float(value) => value.to_string(),
+        PresetValue::Enumerators(ids) => ids.iter().fold(0, |all, id| all | api[*id].value).to_string(),
+    }
+}
+
+/// Its name, each parameter that is not as its `function` has it, and what a caller must uphold.
+fn form_definition(api: &Api, function: &Function, form: &Function) -> String {
+    let mut params = Vec::new();
+    for (param, original) in form.params.iter().zip(&function.params) {
+        let mut facts = of_member(api, param);
+        if let Some(value) = &param.fixed {
+            params.push(format!("{} = {}", param.name, value_text(api, value)));
+        } else if facts != of_member(api, original) || param.ty != original.ty {
+            facts.0.retain(|key, _| !matches!(key, Key::Type | Key::CType));
+            let keys: String = facts.0.iter().map(|(key, value)| format!(" {key}={value}")).collect();
+            params.push(format!("{}: {}{keys}", param.name, spelling(api, &param.ty)));
+        }
+    }
+    let safety = form.item.safety.as_deref().map(|safety| format!(" unsafe: {}", sentence(safety)));
+    let name = form.item.binding_name.as_deref().unwrap_or_default();
+    format!("{name}({}){}", params.join(", "), safety.unwrap_or_default())
 }
 
 fn lent_handles(api: &Api) -> HashSet<TypeId> {
@@ -328,6 +350,7 @@ impl Recorder<'_> {
         };
         let facts = self.item(item, &regular);
         facts.set_flag(Key::Variadic, function.is_variadic);
+        facts.set_sorted(Key::Forms, function.forms.iter().map(|form| form_definition(api, function, form)));
         facts.set_sorted(
             Key::Success,
             function.other_successes.iter().map(|code| api[*code].item.c_name.clone()),
@@ -423,6 +446,7 @@ fn of_member(api: &Api, member: &Member) -> Facts {
     facts.set_some(Key::Dir, unless_default(member.dir));
     facts.set_flag(Key::Optional, member.optional);
     facts.set_some(Key::Len, member.len.as_ref().map(text));
+    facts.set_some(Key::LenFrom, member.len_from.map(|measurer| &api[measurer].item.c_name));
     facts.set_some(Key::ItemLens, member.item_lens.as_ref());
     facts.set_flag(Key::Const, member.is_const);
     facts.set_some(Key::Owns, unless_default(member.owns));
