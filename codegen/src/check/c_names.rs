@@ -48,8 +48,6 @@ struct Space<'a> {
 pub fn check(api: &Api, diagnostics: &mut Diagnostics) {
     let namespaces: BTreeSet<_> =
         api.topics.iter().map(|topic| topic.namespace.as_str()).chain([api.prefix.as_str()]).collect();
-    check_tags(api, diagnostics);
-    check_member_c_names(api, diagnostics);
     if api.library.is_some() {
         return check_library(api, diagnostics);
     }
@@ -120,60 +118,6 @@ fn check_library(api: &Api, diagnostics: &mut Diagnostics) {
     }
     for definition in &api.types {
         space.claim_for_type(api, definition);
-    }
-}
-
-/// What follows `struct`, `union` and `enum` has a space of its own. Handles may share the struct that they point to.
-fn check_tags(api: &Api, diagnostics: &mut Diagnostics) {
-    let mut taken: HashMap<String, &TypeDef> = HashMap::new();
-    for definition in &api.types {
-        let Some(tagged) = c_text::tagged(definition).or_else(|| c_text::own_struct(definition)) else {
-            continue;
-        };
-        let (_, tag) = tagged.split_once(' ').expect("a keyword comes before a tag");
-        let first = *taken.entry(tag.to_owned()).or_insert(definition);
-        let is_stated = first.spelling.tag.is_some() || definition.spelling.tag.is_some();
-        let is_struct = |it: &TypeDef| it.as_handle().is_some() || it.as_struct().is_some();
-        let is_shared =
-            is_struct(first) && is_struct(definition) && !(first.is_record() && definition.is_record());
-        if !std::ptr::eq(first, definition) && is_stated && !is_shared {
-            let message = format!(
-                "`{}` and `{}` would both have the tag `{tag}`",
-                definition.item.name, first.item.name
-            );
-            diagnostics
-                .error("name-clash", definition.item.span, message)
-                .related(first.item.span, "the other one");
-        } else if definition.spelling.tag.is_some() && keywords::is_c(tag) {
-            diagnostics.error(
-                "reserved-name",
-                definition.item.span,
-                format!("C or C++ has taken the tag `{tag}`"),
-            );
-        }
-    }
-}
-
-/// C takes the fields of an anonymous member as those of the struct that holds it.
-fn check_member_c_names(api: &Api, diagnostics: &mut Diagnostics) {
-    for members in super::member_lists(api) {
-        if members.list.iter().all(|member| member.c_name.is_none() && !member.is_anonymous) {
-            continue;
-        }
-        let mut taken = HashMap::new();
-        let mut pending: Vec<&Member> = members.list.iter().rev().collect();
-        while let Some(member) = pending.pop() {
-            if member.is_anonymous {
-                pending.extend(api.definition(&member.ty).iter().flat_map(|record| record.fields()).rev());
-            } else if let Some(first) = taken.insert(c_text::member_name(member), member.span) {
-                let message = format!(
-                    "`{}` has two members named `{}` in C",
-                    members.owner.name,
-                    c_text::member_name(member)
-                );
-                diagnostics.error("name-clash", member.span, message).related(first, "the other one");
-            }
-        }
     }
 }
 

@@ -9,6 +9,7 @@ pub mod abi {
 }
 
 mod c_names;
+mod c_scopes;
 mod case;
 mod declarations;
 mod limits;
@@ -30,6 +31,7 @@ pub fn run(api: &Api, diagnostics: &mut Diagnostics) {
     // The other checks may take long on what is past a limit.
     if !found.has_errors() {
         case::check(api, &mut found);
+        c_scopes::check(api, &mut found);
         c_names::check(api, &mut found);
         declarations::check(api, &mut found);
         macros::check(api, &mut found);

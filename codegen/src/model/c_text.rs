@@ -33,9 +33,17 @@ pub fn member_name(member: &Member) -> String {
     }
 }
 
+/// Whether its name in C is one that C++ has taken, such as `class`.
+pub fn is_cpp_keyword(member: &Member) -> bool {
+    !member.is_anonymous && member.c_name.as_deref().is_some_and(keywords::is_c)
+}
+
 /// The declaration of a parameter or a field.
 pub fn member(api: &Api, member: &Member) -> String {
-    let (ty, name) = (member.exact_type(), member_name(member));
+    let (ty, mut name) = (member.exact_type(), member_name(member));
+    if is_cpp_keyword(member) {
+        name = format!("{}({name})", api.keyword_macro_c_name());
+    }
     let Some(bits) = member.bits else { return declare_exact(api, &ty, &name) };
     let ty = too_wide_enum(api, &ty, bits).map_or(ty, ExactType::Primitive);
     format!("{} : {bits}", declare_exact(api, &ty, &name))

@@ -47,12 +47,21 @@ pub fn is_rust_type(name: &str) -> bool {
     RUST_TYPES.binary_search(&name).is_ok()
 }
 
+/// Whether C99 itself has taken `name`, so that no header can have a member of that name.
+pub fn is_c99(name: &str) -> bool {
+    const KEYWORDS: &str = "auto break case char const continue default do double else enum extern float for goto if \
+        inline int long register restrict return short signed sizeof static struct switch typedef union unsigned \
+        void volatile while bool true false";
+    KEYWORDS.split(' ').any(|keyword| keyword == name)
+}
+
 pub fn is_c(name: &str) -> bool {
     C.binary_search(&name).is_ok()
 }
 
 pub fn is_rust(name: &str) -> bool {
-    RUST.binary_search(&name).is_ok()
+    // Every identifier of the output is asked about, and few are this short.
+    name.len() <= "macro_rules".len() && RUST.binary_search(&name).is_ok()
 }
 
 pub fn is_python(name: &str) -> bool {
@@ -65,5 +74,6 @@ mod tests {
     fn the_lists_are_sorted() {
         assert!(super::C.is_sorted() && super::RUST.is_sorted() && super::PYTHON.is_sorted());
         assert!(super::RUST_TYPES.is_sorted());
+        assert!(super::RUST.iter().all(|keyword| super::is_rust(keyword)));
     }
 }

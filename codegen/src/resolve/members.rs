@@ -87,7 +87,7 @@ impl Resolver<'_> {
     }
 
     fn member_c_name(&mut self, c_name: &Text) -> String {
-        if !is_identifier(c_name) {
+        if !is_identifier(c_name) || keywords::is_c99(c_name) {
             self.report.error(
                 "invalid-name",
                 c_name.span,

@@ -23,7 +23,7 @@ structs:
       first: u8
       pad: { type: u64, bits: 3, anonymous: true }
       last: u8
-  roomy: { align: 32, fields: { only: u8 } }
+  roomy: { align: 32, fields: { only: { type: u8, c_name: class } } }
 unions:
   either:
     fields:

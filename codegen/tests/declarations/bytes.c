@@ -29,6 +29,7 @@ int main(void) {
   padded.last = 2;
   SHOW(padded);
   ZEROED(PixRoomy, roomy);
+  roomy.class = 3;
   SHOW(roomy);
   ZEROED(PixEither, either);
   either.few = 21;

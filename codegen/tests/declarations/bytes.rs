@@ -40,7 +40,7 @@ fn main() {
         it.set_more(-64);
     });
     show("padded", |it: &mut PixPadded| it.last = 2);
-    show("roomy", |_: &mut PixRoomy| {});
+    show("roomy", |it: &mut PixRoomy| it.only = 3);
     // SAFETY: its bytes are zeros.
     show("either", |it: &mut PixEither| unsafe { it.set_few(21) });
     show_constant("right", PixTilt::RIGHT);

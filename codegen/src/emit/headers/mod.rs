@@ -8,7 +8,7 @@ mod types;
 
 use super::c::{self, Comment};
 use super::{BANNER, Job, text};
-use crate::model::{Api, ExactType, Function, Item, Translation, TypeDef, Variable, c_text};
+use crate::model::{Api, ExactType, Function, Item, Member, Translation, TypeDef, Variable, c_text};
 use order::Order;
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -85,6 +85,8 @@ struct Declarations<'a> {
     has_adapters: bool,
     /// It has what only GCC and Clang take, or only a later standard of C.
     has_extensions: bool,
+    /// Only if a member needs it.
+    keyword_macro: Option<String>,
     comment: String,
     /// The headers that declare some of its types.
     foreign: BTreeSet<&'a str>,
@@ -160,6 +162,7 @@ fn api_header<'a>(api: &'a Api, namespace: &'a str) -> Header<'a, Declarations<'
         macro_prefix: api.macro_prefix(&api.prefix),
         guard_prefix: api.macro_prefix(namespace),
         has_adapters: api.library.is_none(),
+        keyword_macro: members(api).any(c_text::is_cpp_keyword).then(|| api.keyword_macro_c_name()),
         has_extensions: api.library.is_some() || api.types.iter().any(types::is_extension),
         comment: comment.render(0),
         foreign: if includes.is_empty() { foreign_headers(api) } else { BTreeSet::new() },
@@ -172,11 +175,13 @@ fn api_header<'a>(api: &'a Api, namespace: &'a str) -> Header<'a, Declarations<'
     Header { prefix: &api.prefix, includes, body }
 }
 
+fn members(api: &Api) -> impl Iterator<Item = &Member> {
+    api.types.iter().flat_map(TypeDef::members).chain(api.functions.iter().flat_map(Function::members))
+}
+
 fn foreign_headers(api: &Api) -> BTreeSet<&str> {
     let mut headers: BTreeSet<_> = api.types.iter().filter_map(|ty| ty.spelling.header.as_deref()).collect();
-    let of_types = api.types.iter().flat_map(TypeDef::members);
-    let mut members = of_types.chain(api.functions.iter().flat_map(Function::members));
-    if members.any(|member| member.declared.as_ref().is_some_and(ExactType::names_va_list)) {
+    if members(api).any(|member| member.declared.as_ref().is_some_and(ExactType::names_va_list)) {
         headers.insert("stdarg.h");
     }
     headers

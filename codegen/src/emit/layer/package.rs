@@ -9,6 +9,7 @@ use crate::model::{Api, Function, TopicId, names};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 
 const DEPENDENCIES: &[Dependency] = &[Dependency::Sibling("sys"), Dependency::Runtime(&["layer"])];
 
@@ -17,22 +18,35 @@ struct Named<'a> {
     function: &'a Function,
     /// Its place in the layer's tables.
     index: usize,
-    method: Ident,
+    method: String,
     /// The struct of its arguments.
-    arguments: Ident,
+    arguments: String,
+}
+
+impl Named<'_> {
+    fn method(&self) -> Ident {
+        ident(&self.method)
+    }
+
+    fn arguments(&self) -> Ident {
+        ident(&self.arguments)
+    }
 }
 
 pub fn jobs(api: &Api) -> Vec<Job<'_>> {
+    let all = Arc::new(named(api));
+    let (for_trait, for_export) = (all.clone(), all.clone());
     let mut jobs = vec![
         manifest::package(api, "layer", DEPENDENCIES),
         rust::fixed("layer/src/call.rs", include_str!("../../../templates/layer/call.rs")),
         rust::file("layer/src/lib.rs", || root(api)),
-        rust::file("layer/src/layer.rs", || layer_trait(api)),
-        rust::file("layer/src/export.rs", || export(api)),
+        rust::file("layer/src/layer.rs", move || layer_trait(api, &for_trait)),
+        rust::file("layer/src/export.rs", move || export(api, &for_export)),
     ];
     for topic in topics(api) {
         let path = format!("layer/src/topics/{}.rs", ident(&api[topic].name));
-        jobs.push(rust::file(path, move || of_topic(api, topic)));
+        let all = all.clone();
+        jobs.push(rust::file(path, move || of_topic(api, &all, topic)));
     }
     jobs.push(rust::file("layer/src/topics.rs", || {
         let names = topics(api).into_iter().map(|topic| ident(&api[topic].name));
@@ -54,7 +68,7 @@ fn named(api: &Api) -> Vec<Named<'_>> {
         while !taken.insert(name.clone()) {
             name.push('_');
         }
-        ident(&name)
+        name
     };
     let mut all = Vec::new();
     for (index, function) in signatures::functions(api).enumerate() {
@@ -117,8 +131,9 @@ fn root(api: &Api) -> TokenStream {
     }
 }
 
-fn layer_trait(api: &Api) -> TokenStream {
-    let methods = named(api).into_iter().map(|Named { function, method, arguments, .. }| {
+fn layer_trait(api: &Api, all: &[Named]) -> TokenStream {
+    let methods = all.iter().map(|named| {
+        let (function, method, arguments) = (named.function, named.method(), named.arguments());
         let doc = rust::doc(&format!("`{}`: {}", function.item.c_name, function.item.doc));
         let output = output(api, function);
         let reply = if function.returns_result(api) { quote!(Reply<'_>) } else { quote!(Reply<'_, #output>) };
@@ -147,9 +162,9 @@ fn layer_trait(api: &Api) -> TokenStream {
     }
 }
 
-fn export(api: &Api) -> TokenStream {
+fn export(api: &Api, all: &[Named]) -> TokenStream {
     let (entry, signatures) = (signatures::entry(api), signatures::array(api));
-    let methods = named(api).into_iter().map(|named| named.method);
+    let methods = all.iter().map(Named::method);
     quote! {
         #![doc = " What a layer tells the loader."]
         use crate::{Layer, NEXT, shims};
@@ -188,9 +203,8 @@ fn export(api: &Api) -> TokenStream {
     }
 }
 
-fn of_topic(api: &Api, topic: TopicId) -> TokenStream {
-    let mut functions = named(api);
-    functions.retain(|named| named.function.item.topic == topic);
+fn of_topic(api: &Api, all: &[Named], topic: TopicId) -> TokenStream {
+    let functions: Vec<_> = all.iter().filter(|named| named.function.item.topic == topic).collect();
     let doc = rust::module_doc(&api[topic].doc);
     let calls = functions.iter().map(|named| arguments_struct(api, named));
     let next = functions.iter().map(|named| next_function(api, named));
@@ -206,7 +220,8 @@ fn of_topic(api: &Api, topic: TopicId) -> TokenStream {
     }
 }
 
-fn arguments_struct(api: &Api, Named { function, method, arguments, .. }: &Named) -> TokenStream {
+fn arguments_struct(api: &Api, named: &Named) -> TokenStream {
+    let (function, method, arguments) = (named.function, named.method(), named.arguments());
     let (name, fields, output) = (&function.item.c_name, params(api, function), output(api, function));
     let doc = rust::doc(&format!("The arguments of `{name}`."));
     let names = function.params.iter().map(|param| ident(&param.name));
@@ -224,9 +239,10 @@ fn arguments_struct(api: &Api, Named { function, method, arguments, .. }: &Named
     }
 }
 
-fn next_function(api: &Api, Named { function, index, method, .. }: &Named) -> TokenStream {
+fn next_function(api: &Api, named: &Named) -> TokenStream {
+    let (function, method) = (named.function, named.method());
     let (params, returns, args) = (params(api, function), returns(api, function), args(function));
-    let (pointer, index) = (ident(&function.pointer_c_name(api)), Literal::usize_unsuffixed(*index));
+    let (pointer, index) = (ident(&function.pointer_c_name(api)), Literal::usize_unsuffixed(named.index));
     let unsupported = failure(api, function, rust::enumerator(api, api.results.unsupported));
     let doc = rust::doc(&format!("`{}`", function.item.c_name));
     let below = crate::emit::dispatch::unused_name(function, "below");
@@ -242,7 +258,8 @@ fn next_function(api: &Api, Named { function, index, method, .. }: &Named) -> To
     }
 }
 
-fn shim(api: &Api, Named { function, method, arguments, .. }: &Named) -> TokenStream {
+fn shim(api: &Api, named: &Named) -> TokenStream {
+    let (function, method, arguments) = (named.function, named.method(), named.arguments());
     let (params, returns, args) = (params(api, function), returns(api, function), args(function));
     let panicked = failure(api, function, quote!(crate::INTERNAL));
     quote! {

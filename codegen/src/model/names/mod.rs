@@ -188,6 +188,11 @@ impl Api {
         if self.library.is_some() { format!("TENON_{prefix}") } else { prefix }
     }
 
+    /// The macro that adds an underscore to a member's name in C++, and leaves it alone in C.
+    pub fn keyword_macro_c_name(&self) -> String {
+        format!("TENON_{}_KEYWORD", self.prefix.to_ascii_uppercase())
+    }
+
     /// The struct of all frozen tables: `ur_dditable_t`.
     pub fn whole_table_c_name(&self) -> String {
         format!("{}_dditable_t", self.prefix)
