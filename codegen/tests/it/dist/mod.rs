@@ -16,13 +16,20 @@ fn tenon(folder: &Path) -> Command {
     tenon
 }
 
-/// An empty folder that outlasts the tests which share it.
-fn shared_folder(name: &str) -> PathBuf {
+/// A folder that `build` has filled. The ignored tests run in another process, which takes it as it is unless
+/// `tenon` or the tests have been built again.
+fn built_once(name: &str, build: impl FnOnce(&Path)) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-    if folder.exists() {
-        fs::remove_dir_all(&folder).unwrap();
+    let programs = [std::env::current_exe().unwrap(), env!("CARGO_BIN_EXE_tenon").into()];
+    let stamp = format!("{:?}", programs.map(|program| program.metadata().unwrap().modified().unwrap()));
+    if !fs::read_to_string(folder.join(".built")).is_ok_and(|built| built == stamp) {
+        if folder.exists() {
+            fs::remove_dir_all(&folder).unwrap();
+        }
+        fs::create_dir_all(&folder).unwrap();
+        build(&folder);
+        fs::write(folder.join(".built"), stamp).unwrap();
     }
-    fs::create_dir_all(&folder).unwrap();
     folder
 }
 

@@ -1,6 +1,6 @@
 //! In a project that has only the spec of an existing library, as `tenon import` leaves it.
 
-use super::{command, shared_folder, tenon};
+use super::{built_once, command, tenon};
 use crate::project::{Project, fixture};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,25 +9,25 @@ use std::sync::LazyLock;
 use tenon_testing::{c_compiler, output, pin_dependencies};
 
 /// The project, with the library in `system` and the tree in `release`.
-static PROJECT: LazyLock<PathBuf> = LazyLock::new(|| {
-    let project = shared_folder("dist-of-library");
+static PROJECT: LazyLock<PathBuf> = LazyLock::new(|| built_once("dist-of-library", build));
+
+fn build(project: &Path) {
     for folder in ["spec", "system"] {
         fs::create_dir(project.join(folder)).unwrap();
     }
-    for file in ["api.yml", "jars.yml"] {
-        fs::copy(fixture("dist_library").join(file), project.join("spec").join(file)).unwrap();
-    }
+    fs::write(project.join("spec/api.yml"), include_str!("../../dist_library/api.yml")).unwrap();
+    fs::write(project.join("spec/jars.yml"), include_str!("../../dist_library/jars.yml")).unwrap();
+    fs::write(project.join("library.c"), include_str!("../../dist_library/library.c")).unwrap();
     // The checkout's workspace is round this folder, and would otherwise be the project's.
     fs::write(project.join("Cargo.toml"), "[workspace]\nexclude = ['generated']").unwrap();
-    pin_dependencies(&project).unwrap();
-    output(tenon(&project).args(["dist", "--debug", "--out", "release", "--wheel-name", "Glaze.Shop"]))
+    pin_dependencies(project).unwrap();
+    output(tenon(project).args(["dist", "--debug", "--out", "release", "--wheel-name", "Glaze.Shop"]))
         .unwrap();
 
     let mut cc = c_compiler();
-    cc.current_dir(&project).args(["-shared", "-fPIC", "-Irelease/include", "-Wl,-soname,libglaze.so.1"]);
-    output(cc.arg(fixture("dist_library/library.c")).args(["-o", "system/libglaze.so.1"])).unwrap();
-    project
-});
+    cc.current_dir(project).args(["-shared", "-fPIC", "-Irelease/include", "-Wl,-soname,libglaze.so.1"]);
+    output(cc.args(["library.c", "-o", "system/libglaze.so.1"])).unwrap();
+}
 
 fn with_library(program: impl AsRef<Path>, folder: &Project) -> Command {
     let mut command = command(program, folder);

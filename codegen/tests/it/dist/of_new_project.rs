@@ -1,26 +1,26 @@
 //! In a project from `tenon new` that has since gained two functions.
 
-use super::{command, shared_folder, tenon};
+use super::{built_once, command, tenon};
 use crate::project::{Project, fixture};
 use serde_json::{Value, json};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use tenon_testing::{c_compiler, output, pin_dependencies};
 use tenon_tree::Linkage;
 
 /// The tree, after it has been moved.
-static TREE: LazyLock<PathBuf> = LazyLock::new(|| {
-    let home = shared_folder("dist-of-new");
+static TREE: LazyLock<PathBuf> = LazyLock::new(|| built_once("dist-of-new", build).join("moved"));
+
+fn build(home: &Path) {
     let project = home.join("my shop");
-    output(tenon(&home).args(["new", "my shop", "--prefix", "shop"])).unwrap();
-    fs::copy(fixture("new_project/later.yml"), project.join("spec/later.yml")).unwrap();
+    output(tenon(home).args(["new", "my shop", "--prefix", "shop"])).unwrap();
+    fs::write(project.join("spec/later.yml"), include_str!("../../new_project/later.yml")).unwrap();
     fs::write(project.join("LICENSE"), "Do as you like.").unwrap();
     pin_dependencies(&project).unwrap();
     output(tenon(&project).args(["dist", "--debug", "--out", "release"])).unwrap();
     fs::rename(project.join("release"), home.join("moved")).unwrap();
-    home.join("moved")
-});
+}
 
 /// A folder with the program `caller`.
 fn with_caller() -> Project {
