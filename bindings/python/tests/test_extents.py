@@ -158,6 +158,7 @@ def test_every_address_has_a_stated_extent_or_only_names_memory():
         "Context.virtual_mem_reserve.p_start",
         "ExpWin32Handle.__init__.handle",
         "ExpWin32Name.__init__.name",
+        "LoaderConfig.set_code_location_callback.user_data",
         "Queue.enqueue_mem_unmap.mapped_ptr",
     }
     # A kernel alone knows how much it uses, and `buffer_create` checks the properties that it is given.

@@ -27,7 +27,7 @@ functions:
       pValue: { type: bytes, dir: out, len: size, optional: true, typed_by: query }
       pSize: { type: usize, dir: out, optional: true, total_of: pValue }
   KilnName: { params: { hKiln: kiln }, returns: string }
-  KilnMark: { params: { hKiln: kiln, mark: mark } }
+  KilnMark: { params: { hKiln: kiln, mark: mark }, returns: mark }
   KilnSort: { params: { hKiln: kiln, pfnJudge: judge, pData: { type: opaque, data_of: pfnJudge } } }
 ";
 

@@ -73,10 +73,11 @@ pub fn of_given(plan: &Plan, slot: &Slot) -> (String, &'static str) {
         Passing::Surrendered(kind) => (plan.types.name(*kind), "None"),
         Passing::Closure(id) => (of_closure(plan, *id), "None"),
         _ => match Raw::of(plan, slot.member) {
-            Some(Raw::Value(value)) => (given(plan, &value), "None"),
-            Some(Raw::Unknown { .. }) => ("_Unknown".to_owned(), "None"),
-            Some(Raw::Function) => ("int".to_owned(), "None"),
-            Some(Raw::Address { .. }) | None => (helper(plan, "Address"), "None"),
+            Raw::Value(value) => (given(plan, &value), "None"),
+            Raw::Unknown { .. } => ("_Unknown".to_owned(), "None"),
+            Raw::Function => ("int".to_owned(), "None"),
+            Raw::Bytes => (helper(plan, "Buffer"), "None"),
+            Raw::Address { .. } => (helper(plan, "Address"), "None"),
         },
     }
 }

@@ -67,7 +67,7 @@ impl Reader<'_> {
 
     fn read_raw(self, slot: &Slot) -> TokenStream {
         let text = &slot.name;
-        match Raw::of(self.plan, slot.member).expect("only what has a form is offered") {
+        match Raw::of(self.plan, slot.member) {
             Raw::Value(Value::Struct(id)) => {
                 let record = forms::name(self.plan, id);
                 quote!(*api::#record::as_raw(_call.read(#text)?))
@@ -76,6 +76,7 @@ impl Reader<'_> {
             Raw::Address { mutable: true } => quote!(_call.read::<*mut c_void>(#text)?.cast()),
             Raw::Address { mutable: false } => quote!(_call.read::<*const c_void>(#text)?.cast()),
             Raw::Unknown { mutable } => quote!(unsafe { _call.read::<Unknown<#mutable>>(#text)?.cast() }),
+            Raw::Bytes => quote!(unsafe { _call.read::<Bytes<_>>(#text)?.0.assume_init() }),
             Raw::Function => quote!(unsafe { Unknown::<false>::function(_call.read(#text)?).cast() }),
         }
     }

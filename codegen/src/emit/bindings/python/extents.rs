@@ -275,6 +275,10 @@ impl<'a> Arguments<'a> {
             }
             Passing::Receiver(_) | Passing::One(Value::Handle(_)) => quote!(extent::handle(#nullable) as #ty),
             Passing::Reference(_) => quote!(extent::reference(#nullable) as #ty),
+            Passing::One(Value::Text) => quote!(extent::text(#nullable) as #ty),
+            // An expression can only ask whether a callback is null.
+            Passing::Closure(_) if slot.member.optional => quote!(#name.is_some().then_some(1_usize)),
+            Passing::Closure(_) => quote!(Some(1_usize)),
             Passing::Slice(_) => quote!(extent::slice(#name) as #ty),
             // An array that is left out is empty, and the call refuses others that disagree.
             Passing::Count(arrays) => {

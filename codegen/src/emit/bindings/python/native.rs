@@ -18,7 +18,7 @@ const DEPENDENCIES: &[Dependency] = &[
 ];
 
 /// The modules that are the same for every API.
-const FIXED: [(&str, &str); 18] = [
+const FIXED: [(&str, &str); 19] = [
     ("answer", include_str!("../../../../templates/python/native/answer.rs")),
     ("argument", include_str!("../../../../templates/python/native/argument.rs")),
     ("call", include_str!("../../../../templates/python/native/call.rs")),
@@ -35,6 +35,7 @@ const FIXED: [(&str, &str); 18] = [
     ("module", include_str!("../../../../templates/python/native/module.rs")),
     ("perform", include_str!("../../../../templates/python/native/perform.rs")),
     ("process", include_str!("../../../../templates/python/native/process.rs")),
+    ("raw", include_str!("../../../../templates/python/native/raw.rs")),
     ("threads", include_str!("../../../../templates/python/native/threads.rs")),
     ("waiting", include_str!("../../../../templates/python/native/waiting.rs")),
 ];
@@ -75,6 +76,7 @@ pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
                 mod module;
                 mod perform;
                 mod process;
+                mod raw;
                 mod threads;
                 mod topics;
                 mod waiting;
@@ -89,7 +91,8 @@ pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
                     pub use crate::api::sys;
                     pub use crate::extent::{Given, at, int, item};
                     pub use crate::answer::Answer;
-                    pub use crate::argument::{Argument, Item, Unknown};
+                    pub use crate::argument::{Argument, Item};
+                    pub use crate::raw::{Bytes, Unknown};
                     pub use crate::call::{Call, Outcome};
                     pub use crate::held::{Class, Held, Value};
                     pub use crate::loans::Keeper;

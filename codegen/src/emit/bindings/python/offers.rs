@@ -1,7 +1,6 @@
 //! Which of the plan's methods and constructors Python has, and under which names.
 
-use super::raw::{self, Raw};
-use super::{picks_outputs, syntax};
+use super::{picks_outputs, raw, syntax};
 use crate::emit::c;
 use crate::model::{CType, Freer, Ownership, Returns, Type, TypeId};
 use crate::plan::{Builder, Constructor, Future, Method, Passing, Plan, Returned, Signature, Slot, Value};
@@ -148,9 +147,6 @@ pub fn makings<'a>(plan: &Plan, builder: &'a Builder<'a>) -> Vec<Making<'a>> {
 pub fn why_not_expressible(plan: &Plan, signature: &Signature) -> Option<String> {
     signature.slots.iter().find_map(|Slot { member, passing, .. }| match passing {
         _ if member.is_va_list() => Some(format!("only C can make the `va_list` `{}`", member.name)),
-        Passing::Raw if Raw::of(plan, member).is_none() => {
-            Some(format!("it has no form for `{}`", c::declare(plan.api, &member.c_type(), &member.name)))
-        }
         Passing::Closure(id) if plan.types.closure_of(*id).arguments.len() > LONGEST_TUPLE => {
             Some(format!("the callback `{}` has more than {LONGEST_TUPLE} parameters", member.name))
         }

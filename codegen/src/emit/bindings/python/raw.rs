@@ -12,26 +12,23 @@ pub enum Raw {
     Unknown { mutable: bool },
     /// The address of a C function.
     Function,
+    /// Any other value, such as a union, as it lies in memory.
+    Bytes,
 }
 
 impl Raw {
-    pub fn of(plan: &Plan, member: &Member) -> Option<Self> {
+    pub fn of(plan: &Plan, member: &Member) -> Self {
         let api = plan.api;
-        if let CType::Pointer { mutable, .. } = member.c_type() {
-            return Some(if member.todo.is_some() {
-                Self::Unknown { mutable }
-            } else {
-                Self::Address { mutable }
-            });
+        match member.c_type() {
+            CType::Pointer { mutable, .. } if member.todo.is_some() => Self::Unknown { mutable },
+            CType::Pointer { mutable, .. } => Self::Address { mutable },
+            _ if api.definition(&member.ty).is_some_and(|it| it.as_callback().is_some()) => Self::Function,
+            _ if api.is_pointer(&member.ty) => {
+                let pointer = api.unaliased(&member.ty).c_type();
+                Self::Unknown { mutable: matches!(pointer, CType::Pointer { mutable: true, .. }) }
+            }
+            _ => in_c(plan, &member.ty).map_or(Self::Bytes, Self::Value),
         }
-        if api.definition(&member.ty).is_some_and(|it| it.as_callback().is_some()) {
-            return Some(Self::Function);
-        }
-        if api.is_pointer(&member.ty) {
-            let mutable = matches!(api.unaliased(&member.ty).c_type(), CType::Pointer { mutable: true, .. });
-            return Some(Self::Unknown { mutable });
-        }
-        in_c(plan, &member.ty).map(Self::Value)
     }
 }
 
