@@ -108,6 +108,7 @@ mod needs_python {
         each_way_to_fail_raises_an_error_with_the_message: holds("failures");
         text_goes_in_and_comes_out_in_each_form: holds("text");
         arrays_lists_and_queries_need_no_count: holds("arrays");
+        a_form_of_a_function_is_a_method_of_its_own: holds("forms");
         a_struct_refuses_what_does_not_fit_and_is_received_as_a_copy: holds("structs");
         a_function_lasts_as_long_as_the_library_needs_it: holds("closures");
         a_result_that_arrives_by_callback_can_be_waited_for: holds("futures");

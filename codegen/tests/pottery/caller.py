@@ -145,6 +145,14 @@ def arrays() -> None:
     assert (int(FinishFlags.GILT), pot.HOTTEST) == (1 << 40, 1300.5)
 
 
+def forms() -> None:
+    glaze = Glaze.new()
+    assert glaze.read(2) == b"\3\3" and glaze.read_with(FinishFlags.MATT, Glaze.new()) == 0x02020202
+    assert (glaze.mark(1), glaze.mark(0), glaze.motto(1)) == (b"a\0b", b"", "a\0b")
+    with raises(OverflowError, "does not fit|too big|too large"):
+        glaze.read_with(1 << 64, glaze)
+
+
 def structs() -> None:
     stamp = pot.restamp(Stamp(6, -16, "Bernard"))
     assert (stamp.size, stamp.depth, stamp.maker) == (7, -16, "Bernard")
