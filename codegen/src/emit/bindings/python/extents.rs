@@ -265,6 +265,10 @@ impl<'a> Arguments<'a> {
         let nullable = if slot.member.optional { quote!(#name) } else { quote!(Some(#name)) };
         Some(match &slot.passing {
             Passing::Stated(_) => quote!(#name),
+            Passing::Fixed => {
+                let value = forms::fixed(self.plan.api, slot.member);
+                quote!(std::convert::identity::<#ty>(#value))
+            }
             Passing::One(Value::Number(kind)) if kind.is_integer() => quote!(#name),
             Passing::One(Value::Number(Primitive::Bool8)) => quote!(<u8 as From<bool>>::from(#name)),
             Passing::One(Value::Number(_) | Value::Enum(_)) => quote!(std::convert::identity::<#ty>(#name)),

@@ -100,6 +100,7 @@ pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
                     pub use pyo3::prelude::*;
                     pub use std::ffi::{c_char, c_int, c_long, c_longlong, c_schar, c_short};
                     pub use std::ffi::{c_uchar, c_uint, c_ulong, c_ulonglong, c_ushort, c_void};
+                    pub use std::ptr;
                 }
             }
         }),

@@ -2,10 +2,10 @@
 
 use super::callbacks;
 use crate::emit::rust::{self, ident};
-use crate::model::{Api, CType, EnumeratorId, Primitive, TypeId};
+use crate::model::{Api, CType, EnumeratorId, Member, PresetValue, Primitive, TypeId};
 use crate::plan::{Passing, Plan, Reading, Receipt, Signature, Value};
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 /// How long what is passed is borrowed for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +28,23 @@ pub fn sys_name(api: &Api, id: TypeId) -> TokenStream {
 pub fn enumerator(api: &Api, id: EnumeratorId) -> TokenStream {
     let enumerator = rust::enumerator(api, id);
     quote!(sys::#enumerator)
+}
+
+/// The value in C of a [`Passing::Fixed`].
+pub fn fixed(api: &Api, member: &Member) -> TokenStream {
+    match &member.fixed {
+        _ if api.definition(&member.ty).is_some_and(|it| it.as_callback().is_some()) => quote!(None),
+        Some(PresetValue::Integer(number)) if !api.is_pointer(&member.ty) => {
+            rust::integer(*number).into_token_stream()
+        }
+        Some(PresetValue::Bool(truth)) => quote!(#truth),
+        Some(PresetValue::Float(number)) => Literal::f64_unsuffixed(*number).into_token_stream(),
+        Some(PresetValue::Enumerators(ids)) => {
+            let values = ids.iter().map(|id| enumerator(api, *id));
+            quote!(#(#values)|*)
+        }
+        _ => quote!(ptr::null_mut()),
+    }
 }
 
 pub fn c_type(api: &Api, ty: &CType) -> TokenStream {

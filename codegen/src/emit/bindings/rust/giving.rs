@@ -2,11 +2,11 @@
 
 use super::callbacks;
 use super::forms::{self, Borrow};
-use crate::emit::rust::{self, ident};
-use crate::model::{Member, PresetValue, Primitive, TypeId};
+use crate::emit::rust::ident;
+use crate::model::{Primitive, TypeId};
 use crate::plan::{Length, Passing, Plan, Shape, Signature, Slot, Value};
 use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, quote};
+use quote::quote;
 
 /// The arguments of one function, or of one of a struct's constructors and setters.
 #[derive(Clone, Copy)]
@@ -109,23 +109,6 @@ impl Giving<'_> {
         Some(quote!(let (#name, #destructor) = given::kept_copy(#c_name, #items)?;))
     }
 
-    fn fixed(self, member: &Member) -> TokenStream {
-        let api = self.plan.api;
-        match &member.fixed {
-            _ if api.definition(&member.ty).is_some_and(|it| it.as_callback().is_some()) => quote!(None),
-            Some(PresetValue::Integer(number)) if !api.is_pointer(&member.ty) => {
-                rust::integer(*number).into_token_stream()
-            }
-            Some(PresetValue::Bool(truth)) => quote!(#truth),
-            Some(PresetValue::Float(number)) => Literal::f64_unsuffixed(*number).into_token_stream(),
-            Some(PresetValue::Enumerators(ids)) => {
-                let values = ids.iter().map(|id| forms::enumerator(api, *id));
-                quote!(#(#values)|*)
-            }
-            _ => quote!(ptr::null_mut()),
-        }
-    }
-
     /// The value in C of the slot at `index`, which is given or derived.
     pub fn value(self, index: usize) -> TokenStream {
         let slot = &self.signature.slots[index];
@@ -158,7 +141,7 @@ impl Giving<'_> {
             Passing::Updated(_) => quote!(given::updated(#nullable)),
             Passing::UpdatedItems(_) => quote!(given::updated_items(#name, #optional)),
             Passing::Surrendered(_) => quote!(#name.into_raw()),
-            Passing::Fixed => self.fixed(slot.member),
+            Passing::Fixed => forms::fixed(self.plan.api, slot.member),
             Passing::Data(closure) => callbacks::data(&self.signature.slots[*closure]),
             Passing::Destructor(_) => quote!(given::destructor(#name)),
             _ => quote!(#name),
