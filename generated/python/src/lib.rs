@@ -45,6 +45,7 @@ mod memory;
 mod module;
 mod perform;
 mod process;
+mod raw;
 mod threads;
 mod topics;
 mod waiting;
@@ -58,7 +59,8 @@ mod prelude {
     pub use crate::api::sys;
     pub use crate::extent::{Given, at, int, item};
     pub use crate::answer::Answer;
-    pub use crate::argument::{Argument, Item, Unknown};
+    pub use crate::argument::{Argument, Item};
+    pub use crate::raw::{Bytes, Unknown};
     pub use crate::call::{Call, Outcome};
     pub use crate::held::{Class, Held, Value};
     pub use crate::loans::Keeper;
@@ -66,4 +68,5 @@ mod prelude {
     pub use pyo3::prelude::*;
     pub use std::ffi::{c_char, c_int, c_long, c_longlong, c_schar, c_short};
     pub use std::ffi::{c_uchar, c_uint, c_ulong, c_ulonglong, c_ushort, c_void};
+    pub use std::ptr;
 }

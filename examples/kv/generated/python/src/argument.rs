@@ -12,7 +12,6 @@ use std::ffi::{CStr, CString, OsString, c_void};
 use std::mem::ManuallyDrop;
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
-use std::ptr;
 
 pub trait Argument: Sized {
     fn read(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<Self>;
@@ -205,7 +204,7 @@ impl<T: Argument> Argument for Option<T> {
     }
 }
 
-fn c_text(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<&'static CStr> {
+pub fn c_text(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<&'static CStr> {
     let bytes = match object.cast::<PyBytes>() {
         Ok(bytes) => bytes.as_bytes().to_vec(),
         Err(_) => OsString::from(object.extract::<PathBuf>()?).into_vec(),
@@ -236,37 +235,3 @@ macro_rules! texts {
 
 texts!(&'static CStr, c_text);
 texts!(&'static str, sized_text);
-
-/// A pointer of which the spec says too little: an address, a handle, or unless it `IS_WRITTEN`, text or a struct.
-pub struct Unknown<const IS_WRITTEN: bool>(*mut c_void);
-
-impl<const IS_WRITTEN: bool> Argument for Unknown<IS_WRITTEN> {
-    fn read(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<Self> {
-        if object.is_instance_of::<PyString>() && !IS_WRITTEN {
-            return Ok(Self(c_text(object, call)?.as_ptr().cast_mut().cast()));
-        }
-        if !object.hasattr("_held")? {
-            return memory::address(object, IS_WRITTEN, call).map(Self);
-        }
-        match Held::of(object, "an address", call)? {
-            Held { address: 0, .. } if IS_WRITTEN => Err(mismatch(object, "memory that can be written")),
-            structure @ Held { address: 0, .. } => Ok(Self(ptr::from_ref(structure.inner()).cast_mut().cast())),
-            handle => Ok(Self(ptr::with_exposed_provenance_mut(handle.address))),
-        }
-    }
-}
-
-impl<const IS_WRITTEN: bool> Unknown<IS_WRITTEN> {
-    /// The address of a C function, which is only ever a number.
-    pub fn function(address: Option<usize>) -> Self {
-        Self(ptr::with_exposed_provenance_mut(address.unwrap_or(0)))
-    }
-
-    /// # Safety
-    /// `P` is a raw pointer, or an optional function.
-    pub unsafe fn cast<P>(self) -> P {
-        const { assert!(size_of::<P>() == size_of::<*mut c_void>()) };
-        // SAFETY: all pointers are laid out alike.
-        unsafe { std::mem::transmute_copy(&self.0) }
-    }
-}

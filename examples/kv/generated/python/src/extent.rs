@@ -7,7 +7,7 @@ use crate::call::{Call, blamed};
 use crate::memory::Array;
 use pyo3::exceptions::{PyBufferError, PyRuntimeWarning, PyValueError};
 use pyo3::prelude::*;
-use std::ffi::{CString, c_void};
+use std::ffi::{CStr, CString, c_void};
 use std::ptr;
 pub use tenon_runtime::rule::{Int, at, int, item};
 
@@ -103,6 +103,10 @@ pub fn reference<T>(value: Option<&T>) -> *const c_void {
 
 pub fn handle<H: Handle>(handle: Option<&H>) -> *const c_void {
     ptr::without_provenance(handle.map_or(0, H::address))
+}
+
+pub fn text(text: Option<&CStr>) -> *const c_void {
+    text.map_or(ptr::null(), |text| text.as_ptr().cast())
 }
 
 pub fn slice<T>(items: &[T]) -> *const c_void {
