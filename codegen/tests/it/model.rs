@@ -55,6 +55,12 @@ fn a_librarys_model_says_how_each_call_fails_and_who_frees_what() {
     assert_eq!(find(&model, "types", "pot_stamp_t")["fields"][1]["bits"], json!({ "offset": 3, "width": 5 }));
     assert_eq!(find(&model, "types", "pot_status_t")["values"][3]["value"], -2);
     assert_eq!(find(&model, "types", "pot_finish_flags_t")["values"][1]["value"], 1_u64 << 40);
+    let with_forms =
+        model["functions"].as_array().unwrap().iter().find(|it| it.get("forms").is_some()).unwrap();
+    let read = &with_forms["forms"][0];
+    let fixed: Vec<_> = read["params"].as_array().unwrap().iter().filter_map(|it| it.get("fixed")).collect();
+    assert_eq!(read["binding_name"], "read");
+    assert!(fixed.contains(&&json!(["POT_FINISH_FLAG_MATT", "POT_FINISH_FLAG_GILT"])), "{fixed:?}");
     assert_eq!(find(&model, "constants", "POT_HOTTEST")["value"], 1300.5);
 }
 

@@ -17,6 +17,7 @@ Json = dict[str, Any]
 
 NAMING_A_MEMBER = ["item_lens", "typed_by", "total_of", "data_of", "tagged_by", "destroys"]
 NAMING_AN_ITEM = ["c_name", "result", "when", "on_null", "invalid", "base", "tag", "retain", "release", "query"]
+NAMING_AN_ITEM += ["len_from", "until_nul"]
 
 
 def objects(value: Any) -> Iterator[Json]:

@@ -113,7 +113,7 @@ fn wrapper<'a>(plan: &Plan<'a>) -> Wrapper<'a> {
 
 fn declarations(plan: &Plan) -> String {
     let handles: String = plan.handles().map(|id| format!("class {};\n", names::of_type(plan, id))).collect();
-    code::paragraphs([handles, records::declarations(plan), copies::declarations(plan)])
+    code::paragraphs([handles, records::declarations(plan), copies::declarations(plan), names::aliases(plan)])
 }
 
 /// A macro by which to tell that a program has included the library's own header, if there is a library.

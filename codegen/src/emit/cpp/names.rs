@@ -94,6 +94,12 @@ pub fn of_type(plan: &Plan, id: TypeId) -> String {
     escaped(name, is_taken && stem != "Code")
 }
 
+/// The name that each released type would get today, beside the one that it keeps.
+pub fn aliases(plan: &Plan) -> String {
+    let free = plan.aliases.iter().filter(|(alias, _)| !OWN_TYPES.contains(&alias.trim_end_matches('_')));
+    free.map(|(alias, id)| format!("using {alias} = {};\n", of_type(plan, *id))).collect()
+}
+
 /// For a method, a function, a getter or a setter.
 pub fn of_function(name: &str) -> String {
     escaped(name, is_reserved(name) || OWN_FUNCTIONS.contains(&name))

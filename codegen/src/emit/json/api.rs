@@ -129,17 +129,19 @@ fn c_macro<'a>(api: &'a Api, definition: &'a Macro) -> format::Macro<'a> {
 }
 
 fn preset<'a>(api: &'a Api, preset: &'a Preset) -> format::Preset<'a> {
-    let mut values = Vec::new();
-    for (field, value) in &preset.values {
-        let value = match value {
-            PresetValue::Bool(truth) => Literal::Bool(*truth),
-            PresetValue::Integer(number) => Literal::Integer(*number),
-            PresetValue::Float(number) => Literal::Float(*number),
-            PresetValue::Enumerators(ids) => Literal::Enumerators(c_names(api, ids)),
-        };
-        values.push(format::PresetValue { field, value });
+    let values =
+        preset.values.iter().map(|(field, value)| format::PresetValue { field, value: literal(api, value) });
+    let structure = &api[preset.structure].item.c_name;
+    format::Preset { item: item(api, &preset.item), structure, values: values.collect() }
+}
+
+pub fn literal<'a>(api: &'a Api, value: &PresetValue) -> Literal<'a> {
+    match value {
+        PresetValue::Bool(truth) => Literal::Bool(*truth),
+        PresetValue::Integer(number) => Literal::Integer(*number),
+        PresetValue::Float(number) => float(*number),
+        PresetValue::Enumerators(ids) => Literal::Enumerators(c_names(api, ids)),
     }
-    format::Preset { item: item(api, &preset.item), structure: &api[preset.structure].item.c_name, values }
 }
 
 fn formula<'a>(api: &'a Api, formula: &'a Formula) -> format::Formula<'a> {
@@ -186,6 +188,7 @@ fn function<'a>(api: &'a Api, function: &'a Function) -> format::Function<'a> {
         stores: optional(api, storing.map(|storing| &storing.condition)),
         stores_at: optional(api, storing.and_then(|storing| storing.place.as_ref())),
         device_work: function.device_work.as_ref().map(|work| device_work(api, work)),
+        forms: function.forms.iter().map(|form| self::function(api, form)).collect(),
     }
 }
 

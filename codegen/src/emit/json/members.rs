@@ -1,5 +1,6 @@
 //! Parameters, fields and returned values, and their types.
 
+use super::api::literal;
 use super::expressions::{optional, tree};
 use super::format::{self, Meaning};
 
@@ -17,6 +18,7 @@ pub fn member<'a>(api: &'a Api, member: &'a Member) -> format::Member<'a> {
         ty: whole_type(api, member),
         doc: &member.doc,
         todo: member.todo.as_deref(),
+        fixed: member.fixed.as_ref().map(|value| literal(api, value)),
         dir: match member.dir {
             Direction::In => None,
             Direction::Out => Some(format::Direction::Out),
@@ -25,6 +27,7 @@ pub fn member<'a>(api: &'a Api, member: &'a Member) -> format::Member<'a> {
         optional: member.optional,
         len: optional(api, member.len.as_ref()),
         until_zero: member.until_zero,
+        len_from: member.len_from.map(|id| api[id].item.c_name.as_str()),
         item_lens: member.item_lens.as_deref(),
         owns: match member.owns {
             Ownership::Borrowed => None,

@@ -49,6 +49,10 @@ pub struct Function<'a> {
     pub stores_at: Option<Expression<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub device_work: Option<DeviceWork<'a>>,
+    /// Narrower ways to call it, for a binding to offer. Each has this function's `c_name` and `id`, a
+    /// `binding_name` of its own, and parameters that C passes as it does this function's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub forms: Vec<Function<'a>>,
 }
 
 /// How a function tells that it has failed.

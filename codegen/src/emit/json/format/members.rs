@@ -1,6 +1,6 @@
 //! Parameters, fields and returned values.
 
-use super::{Expression, Type, is_false};
+use super::{Expression, Literal, Type, is_false};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -22,6 +22,9 @@ pub struct Member<'a> {
     /// What the spec has yet to say of it. While there is any, trust only the shape of its `type`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub todo: Option<&'a str>,
+    /// For a parameter of a form, the value that it always has. That of a pointer is 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fixed: Option<Literal<'a>>,
     /// Left out for an input.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dir: Option<Direction>,
@@ -34,6 +37,9 @@ pub struct Member<'a> {
     /// It points to items that end at the first zero among the items 0, this many, twice this many, and so on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub until_zero: Option<u32>,
+    /// For returned memory or text, the function that gives its length in bytes for the same arguments.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub len_from: Option<&'a str>,
     /// For an array of pointers, the array that holds the length of each.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub item_lens: Option<&'a str>,
