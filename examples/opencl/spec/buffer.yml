@@ -51,6 +51,7 @@ groups:
 functions:
   CreateBuffer:
     doc: Makes a buffer.
+    name: create_buffer_with_host_ptr
     params:
       context: context
       flags: mem_flags
@@ -61,6 +62,15 @@ functions:
     rules:
       INVALID_BUFFER_SIZE: size == 0
     stores: flags has USE_HOST_PTR
+    forms:
+      create_buffer:
+        doc: Makes a buffer whose bytes have yet to be written.
+        values: { host_ptr: 0 }
+      create_buffer_from:
+        doc: Makes a buffer that starts as a copy of these bytes.
+        values: { flags: COPY_HOST_PTR }
+        params:
+          host_ptr: { type: bytes, len: size, const: false }
   CreateBufferWithProperties:
     doc: Makes a buffer that has properties of an extension's.
     params:
@@ -100,6 +110,13 @@ functions:
       ptr: { type: address, extent: size }
     with: [command]
     waits: blocking_read != 0
+    forms:
+      read_buffer:
+        doc: Copies from a buffer to the host, and waits for that.
+        values: { blocking_read: 1 }
+        params:
+          ptr: { type: bytes, dir: out, len: size }
+        waits: "true"
   EnqueueWriteBuffer:
     doc: Enqueues a copy from the host to a buffer.
     params:
@@ -111,6 +128,13 @@ functions:
       ptr: { type: const address, extent: size }
     with: [command]
     waits: blocking_write != 0
+    forms:
+      write_buffer:
+        doc: Copies from the host to a buffer, and waits until the bytes have been taken.
+        values: { blocking_write: 1 }
+        params:
+          ptr: { type: bytes, len: size }
+        waits: "true"
   EnqueueCopyBuffer:
     doc: Enqueues a copy between buffers.
     params:

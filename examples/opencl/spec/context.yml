@@ -59,6 +59,7 @@ groups:
 functions:
   CreateContext:
     doc: Makes a context for these devices.
+    name: create_with_properties
     params:
       properties: { type: context_properties, until_zero: true, stride: 2, optional: true }
       num_devices: uint
@@ -67,6 +68,10 @@ functions:
     returns: { type: context, owns: new }
     rules:
       INVALID_VALUE: num_devices == 0
+    forms:
+      create:
+        doc: Makes a context for these devices, on the platform that they belong to.
+        values: { properties: 0 }
   CreateContextFromType:
     doc: Makes a context for a platform's devices of some kinds.
     params:

@@ -83,10 +83,15 @@ groups:
 functions:
   CreateImage:
     doc: Makes an image.
+    name: create_image_with_host_ptr
     params: { context: context, flags: mem_flags }
     with: [image_layout, made_memory]
     returns: { type: mem, owns: new }
     stores: flags has USE_HOST_PTR
+    forms:
+      create_image:
+        doc: Makes an image whose pixels have yet to be written, or that lies in another memory object.
+        values: { host_ptr: 0 }
   CreateImageWithProperties:
     doc: Makes an image that has properties of an extension's.
     params:

@@ -63,6 +63,19 @@ functions:
       arg_index: uint
       arg_size: usize
       arg_value: { type: bytes, len: arg_size, optional: true, doc: "For local memory it is null, and the size is what each work-group gets." }
+    # A handle has 8 bytes on the machines that Tenon supports.
+    forms:
+      set_arg_mem:
+        doc: Sets an argument to a buffer, an image or a pipe, which the kernel does not keep alive.
+        values: { arg_size: 8 }
+        params: { arg_value: ref mem }
+      set_arg_sampler:
+        doc: Sets an argument to a sampler, which the kernel does not keep alive.
+        values: { arg_size: 8 }
+        params: { arg_value: ref sampler }
+      set_arg_local:
+        doc: Sets an argument to this many bytes of local memory for each work-group.
+        values: { arg_value: 0 }
   SetKernelArgSVMPointer:
     doc: Sets an argument to an address in shared virtual memory.
     params:
@@ -81,7 +94,7 @@ functions:
 
   EnqueueNDRangeKernel:
     doc: Enqueues a launch of a kernel over a range of work-items, with the arguments that it has now.
-    safety: &launch The kernel's arguments are still alive, and it neither reaches outside them nor races with another use of them.
+    safety: &launch The arguments are alive and of the kernel's types, and it neither reaches outside them nor races with another use of them.
     params:
       command_queue: command_queue
       kernel: kernel

@@ -151,6 +151,14 @@ functions:
     doc: Answers one query about a program.
     params: { program: program, param_name: program_info }
     with: [answer]
+    forms:
+      copy_binaries:
+        doc: Copies the program's binary for each of its devices to an address of the caller's.
+        safety: The array has an address for each device, with the room that `CL_PROGRAM_BINARY_SIZES` gives.
+        values: { param_name: BINARIES }
+        params:
+          param_value: { type: address, extent: param_value_size, doc: The array of addresses. }
+          param_value_size_ret: { type: usize, dir: out, optional: true }
 
   SetProgramSpecializationConstant:
     doc: Sets a constant of a program in an intermediate language, for its next build.

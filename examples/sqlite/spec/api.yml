@@ -8,7 +8,7 @@ library: libsqlite3.so.0
 conventions:
   function: "{prefix}_{name}"
   type: "{prefix}_{name}"
-  handle: "{prefix}_{name}_handle"
+  handle: "{prefix}_{name}_ptr"
   constant: "SQLITE_{name}"
 
 results:

@@ -47,11 +47,11 @@ functions:
   column_text:
     doc: Reads a column as text, or gives null for an SQL null. In C the text lasts until the next step or conversion.
     params: { stmt: stmt, column: int }
-    returns: { type: string, optional: true, c_type: ref c_uchar }
+    returns: { type: string, optional: true, len_from: column_bytes, c_type: ref c_uchar }
   column_blob:
     doc: Reads a column as bytes, or gives null if it has none. In C they last until the next step or conversion.
     params: { stmt: stmt, column: int }
-    returns: { type: const address, optional: true }
+    returns: { type: bytes, optional: true, len_from: column_bytes }
   column_bytes:
     doc: Counts the bytes of a column's blob, or of its text in UTF-8 without the NUL.
     params: { stmt: stmt, column: int }

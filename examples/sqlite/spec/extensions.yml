@@ -98,7 +98,15 @@ functions:
   value_text:
     doc: Reads an argument as text, or gives null for an SQL null.
     params: { value: value }
-    returns: { type: string, optional: true, c_type: ref c_uchar }
+    returns: { type: string, optional: true, len_from: value_bytes, c_type: ref c_uchar }
+  value_blob:
+    doc: Reads an argument as bytes, or gives null if it has none.
+    params: { value: value }
+    returns: { type: bytes, optional: true, len_from: value_bytes }
+  value_bytes:
+    doc: Counts the bytes of an argument's blob, or of its text in UTF-8 without the NUL.
+    params: { value: value }
+    returns: int
 
   result_int64:
     doc: Makes an integer the function's result.

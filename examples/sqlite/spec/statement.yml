@@ -39,9 +39,13 @@ groups:
 functions:
   prepare_v2:
     doc: Compiles the first statement of the text.
-    name: prepare
+    name: prepare_first
     params: { db: db }
     with: [sql, prepared]
+    forms:
+      prepare:
+        doc: Compiles the first statement of the text, and ignores what follows it.
+        values: { tail: 0 }
   prepare_v3:
     doc: Compiles the first statement of the text, in the way that the flags say.
     name: prepare_with
@@ -64,6 +68,10 @@ functions:
       stmt: { type: stmt, owns: release, optional: true }
     returns: int
 
+  db_handle:
+    doc: Gives the connection that the statement belongs to, which has the message of its failures.
+    params: { stmt: stmt }
+    returns: db
   sql:
     doc: Gives the text that the statement was compiled from.
     params: { stmt: stmt }

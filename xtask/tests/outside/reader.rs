@@ -1,11 +1,12 @@
 //! Someone who follows a page of the manual, in an empty folder.
 
+use std::env;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 use tempfile::TempDir;
-use tenon_testing::{cargo_outside, pin_dependencies, root, target};
+use tenon_testing::{cargo_outside, pin_dependencies, root, stage, target};
 
 pub struct Reader {
     folder: TempDir,
@@ -18,6 +19,26 @@ impl Reader {
         Self { folder: TempDir::new().unwrap(), exports: String::new() }
     }
 
+    /// One who has `tenon` and Cargo. What those build goes where the checkout's tests have built the same.
+    pub fn with_tools() -> Self {
+        let mut reader = Self::new();
+        let mut set = |name: &str, value: &str| {
+            reader.export(&format!("{name}='{}'", value.replace('\'', r"'\''")));
+        };
+        for name in ["HOME", "CARGO_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN", "LIBCLANG_PATH"] {
+            if let Ok(value) = env::var(name) {
+                set(name, &value);
+            }
+        }
+        let tenon = stage(&["tenon-codegen"]).bin("tenon");
+        set("PATH", &format!("{}:{}", tenon.parent().unwrap().display(), env::var("PATH").unwrap()));
+        set("CARGO_TARGET_DIR", target().to_str().unwrap());
+        set("CARGO_PROFILE_DEV_DEBUG", "false");
+        set("XDG_CACHE_HOME", concat!(env!("CARGO_TARGET_TMPDIR"), "/a cache"));
+        pin_dependencies(reader.folder()).unwrap();
+        reader
+    }
+
     pub fn folder(&self) -> &Path {
         self.folder.path()
     }
@@ -26,7 +47,8 @@ impl Reader {
         self.exports += &format!("export {assignment}\n");
     }
 
-    /// Writes each block of `page` whose first line is a comment that names a file, after `edit`.
+    /// Writes each block of `page` whose first line is a comment that names a file, after `edit`. Makes the changes
+    /// that each `diff` block shows.
     ///
     /// Runs the `$` lines of each `console` block, but for those that `take_over` returns true for. A command must
     /// print the lines below it, in which `...` ends what is compared, and may fail only if they say `FAILED`.
@@ -40,6 +62,10 @@ impl Reader {
         for (language, block) in
             page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
         {
+            if language == "diff" {
+                self.change(block);
+                continue;
+            }
             if language != "console" {
                 if let ["//" | "#", name] | ["/*", name, "*/"] =
                     block.lines().next().unwrap().split(' ').collect::<Vec<_>>()[..]
@@ -63,6 +89,22 @@ impl Reader {
         let file = self.folder().join(name);
         fs::create_dir_all(file.parent().unwrap()).unwrap();
         fs::write(file, text).unwrap();
+    }
+
+    /// `diff` names its file in a first line `--- NAME`, and has a line `@@` before each part that it changes.
+    fn change(&self, diff: &str) {
+        let mut parts = diff.split("@@\n");
+        let name = parts.next().unwrap().strip_prefix("--- ").unwrap().trim();
+        let mut text = fs::read_to_string(self.folder().join(name)).unwrap();
+        for part in parts {
+            let side = |sign| -> String {
+                part.split_inclusive('\n').filter_map(|line| line.strip_prefix([' ', sign])).collect()
+            };
+            let (before, after) = (side('-'), side('+'));
+            assert_eq!(text.matches(&before).count(), 1, "{name} should have this once:\n{before}");
+            text = text.replace(&before, &after);
+        }
+        self.write(name, &text);
     }
 
     /// Returns all that `command` prints.
