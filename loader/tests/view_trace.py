@@ -1,6 +1,8 @@
 """Loads a trace in Perfetto and in Holistic Trace Analysis, and prints what they found as JSON.
 
-usage: view_trace.py TRACE [PICTURE]
+usage: view_trace.py [--perfetto-only] TRACE [PICTURE]
+
+The option is for a trace with no device work.
 """
 
 import functools
@@ -75,5 +77,7 @@ def kernels_in_hta(trace):
 
 
 if __name__ == "__main__":
-    trace, picture = [*sys.argv[1:], None][:2]
-    print(json.dumps({"kernels": kernels_in_hta(trace), **in_perfetto(trace, picture)}))
+    is_perfetto_only = sys.argv[1] == "--perfetto-only"
+    trace, picture = [*sys.argv[2 if is_perfetto_only else 1 :], None][:2]
+    kernels = [] if is_perfetto_only else kernels_in_hta(trace)
+    print(json.dumps({"kernels": kernels, **in_perfetto(trace, picture)}))

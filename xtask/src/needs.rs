@@ -63,6 +63,16 @@ pub const NEEDS: &[Need] = &[
         install: Some(|| install_packages(&POCL_PACKAGES)),
     },
     Need {
+        name: "sqlite",
+        what: "SQLite's header, and Python's own tests of its sqlite3 module",
+        oneapi: false,
+        is_met: || {
+            has_packages(&["libsqlite3-dev"])
+                && succeeds(Command::new("python3").args(["-c", "import sqlite3, test.test_sqlite3"]))
+        },
+        install: Some(|| install_packages(&["libsqlite3-dev", "libpython3.11-testsuite"])),
+    },
+    Need {
         name: "mdbook",
         what: "mdBook, to build the site",
         oneapi: false,

@@ -9,6 +9,8 @@ pub trait Arguments: Sized {
     /// What the function returns.
     type Output;
     const FUNCTION: &'static str;
+    /// The codes that are no failure of the function, beside the usual one.
+    const OTHER_SUCCESSES: &'static [Code] = &[];
 
     /// Calls what is below the layer.
     ///
@@ -62,7 +64,8 @@ impl<'a, A: Arguments> Call<'a, A> {
 impl<'a, A: Arguments<Output = Code>> Call<'a, A> {
     /// Ends the call here, with an error. Success is none, and gives the API's internal error instead.
     pub fn refuse(self, error: Code) -> Reply<'a> {
-        Reply { value: if error == SUCCESS { INTERNAL } else { error }, tie: self.tie }
+        let is_success = error == SUCCESS || A::OTHER_SUCCESSES.contains(&error);
+        Reply { value: if is_success { INTERNAL } else { error }, tie: self.tie }
     }
 }
 

@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const shelf_label LABEL = {SHELF_BLUE, {"Emma and more", 4}, 5, -200, (const char *)8};
+static const shelf_label LABEL = {SHELF_BLUE, {"Emma and more", 4}, 5, -200, {(const char *)8, 9}};
 
 /* It replaces the library's function, for the library too. */
 const char *shelf_greeting(void) { return "from the program"; }
@@ -26,7 +26,7 @@ static void values(void) {
   uint32_t count = 5;
   short numbers[5];
   const char *message;
-  shelf_label flat = {SHELF_RED, {"ended", SIZE_MAX}, 0, 0, NULL};
+  shelf_label flat = {SHELF_RED, {"ended", SIZE_MAX}, 0, 0, {NULL, 0}};
   printf("%d", shelf_open("a \"b\"", SHELF_READ | SHELF_HIGH, &opened));
   printf(" %d", shelf_open("", SHELF_READ, &failed));
   shelf_book book = shelf_add(opened, &LABEL, NULL);
@@ -71,6 +71,7 @@ static void pointers(void) {
   char *page = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   shelf_node node = {&node, &node, &node, &node};
   shelf_unmap(strcpy(page, "gone"), &node);
+  shelf_unmap(NULL, (const shelf_node *)8);
   printf("%d\n", shelf_walk(&node, (Call){4}).number);
 }
 

@@ -14,7 +14,7 @@ typedef struct __attribute__((packed)) {
   shelf_view title;
   uint32_t shelf : 3;
   int lean : 9;
-  const char *note;
+  struct { const char *note; uint8_t ink; } margin;
 } shelf_label;
 typedef struct shelf_node { const struct shelf_node *left, *right, *up, *down; } shelf_node;
 typedef struct { int number; } Call;

@@ -68,7 +68,6 @@ pub use self::sampler::*;
 pub use self::usm::*;
 pub use self::usm_pool::*;
 pub use self::virtual_memory::*;
-use crate::sys;
 use ::tenon_runtime::print::{Chain, Enumeration, Field, Length, Record, Shape::*};
 
 static RETURNED_CODE: Field = Field::new("return", Enum(&ur_result_t));

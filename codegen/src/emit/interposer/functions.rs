@@ -100,7 +100,7 @@ pub fn checked(walk: &mut Walk, resources: &Resources, function: &Function, inde
     let (below, Signature { args, types, returns }) =
         (signature.below(index, quote!(below_validation)), &signature);
     let (name, text) = (checked_name(function), &function.item.c_name);
-    let checks = walk.members(&function.params, &function.rules, &scope);
+    let checks = walk.params(function, &scope);
     let chains = walk.chains(&function.params, &scope);
     let Effects { before, after, noted } = effects::of(api, resources, function, &scope);
     let notes = (noted > 0).then(|| {

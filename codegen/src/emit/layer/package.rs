@@ -225,6 +225,9 @@ fn arguments_struct(api: &Api, named: &Named) -> TokenStream {
     let (name, fields, output) = (&function.item.c_name, params(api, function), output(api, function));
     let doc = rust::doc(&format!("The arguments of `{name}`."));
     let names = function.params.iter().map(|param| ident(&param.name));
+    let others: Vec<_> = api.successes(function)[1..].iter().map(|&id| rust::enumerator(api, id)).collect();
+    let successes = (!others.is_empty())
+        .then(|| quote!(const OTHER_SUCCESSES: &'static [crate::Code] = &[#(crate::sys::#others),*];));
     quote! {
         #doc
         pub struct #arguments { #(pub #fields),* }
@@ -232,6 +235,7 @@ fn arguments_struct(api: &Api, named: &Named) -> TokenStream {
         impl crate::Arguments for #arguments {
             type Output = #output;
             const FUNCTION: &'static str = #name;
+            #successes
 
             #[inline]
             unsafe fn call_next(self) -> Self::Output { crate::next::#method(#(self.#names),*) }

@@ -82,7 +82,6 @@ fn index(api: &Api) -> TokenStream {
         #doc
         #(mod #topics;)*
         #(pub use self::#topics::*;)*
-        use crate::sys;
         use ::tenon_runtime::print::{Chain, Enumeration, Field, Length, Record, Shape::*};
 
         static RETURNED_CODE: Field = Field::new("return", Enum(&#results));

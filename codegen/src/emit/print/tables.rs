@@ -20,6 +20,7 @@ pub fn of_topic(api: &Api, layouts: &Layouts, freers: &Freers, topic: TopicId) -
     let functions = api.functions_of(topic).map(|function| of_function(api, freers, function));
     quote! {
         use super::*;
+        use crate::sys;
         #(#types)*
         #(#functions)*
     }

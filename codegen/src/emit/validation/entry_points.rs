@@ -53,7 +53,7 @@ fn definition(walk: &mut Walk, freers: &Freers, function: &Function) -> TokenStr
     let types = function.params.iter().map(|param| c_type(api, &param.c_type()));
     let returns = function.return_type(api).map(|ty| c_type(api, &ty.c_type()));
 
-    let checks = walk.members(&function.params, &function.rules, &scope);
+    let checks = walk.params(function, &scope);
     let chains = walk.chains(&function.params, &scope);
     let Effects { before, after } = effects::of(api, freers, function, &scope);
     let after = (!after.is_empty()).then(|| quote!(if let Some(outcome) = call.outcome() { #after }));

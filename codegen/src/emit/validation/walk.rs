@@ -5,7 +5,9 @@ use crate::emit::expr::Scope;
 use crate::emit::interposer::Resources;
 use crate::emit::rust::ident;
 use crate::emit::sys_path;
-use crate::model::{Api, Direction, Enum, EnumeratorId, Member, Ownership, Rule, Type, TypeId, TypeKind};
+use crate::model::{
+    Api, Direction, Enum, EnumeratorId, Function, Member, Ownership, Rule, Type, TypeId, TypeKind,
+};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::BTreeMap;
@@ -27,6 +29,8 @@ pub struct Walk<'a> {
     pub api: &'a Api,
     /// What is counted of an existing library's. `None` for an API with adapters.
     library: Option<Arc<Resources>>,
+    /// Whether the nulls and the enums of the members in hand are checked.
+    checks_values: bool,
     checked: Checked,
     definitions: Vec<(Checker, TokenStream)>,
 }
@@ -40,7 +44,7 @@ enum Null {
 
 impl<'a> Walk<'a> {
     pub fn new(api: &'a Api, checked: Checked, library: Option<Arc<Resources>>) -> Self {
-        Self { api, library, checked, definitions: Vec::new() }
+        Self { api, library, checks_values: true, checked, definitions: Vec::new() }
     }
 
     /// The module of the functions that check structs.
@@ -68,7 +72,27 @@ impl<'a> Walk<'a> {
         (walk.checked, module)
     }
 
-    pub fn members(&mut self, members: &[Member], rules: &[Rule], scope: &Scope) -> TokenStream {
+    pub fn params(&mut self, function: &Function, scope: &Scope) -> TokenStream {
+        self.with_values_checked_in(function.members(), |walk| {
+            walk.members(&function.params, &function.rules, scope)
+        })
+    }
+
+    /// A header does not say what may be null, nor which values extensions add. So while an existing library's function
+    /// or struct has a `todo`, nobody can be taken to have looked at those.
+    fn with_values_checked_in<'m>(
+        &mut self,
+        mut members: impl Iterator<Item = &'m Member>,
+        walk: impl FnOnce(&mut Self) -> TokenStream,
+    ) -> TokenStream {
+        let checks_values = self.library.is_none() || members.all(|member| member.todo.is_none());
+        let outer = std::mem::replace(&mut self.checks_values, checks_values);
+        let checks = walk(self);
+        self.checks_values = outer;
+        checks
+    }
+
+    fn members(&mut self, members: &[Member], rules: &[Rule], scope: &Scope) -> TokenStream {
         let mut checks = TokenStream::new();
         for member in members.iter().filter(|member| member.role.is_none()) {
             checks.extend(self.member(member, &member.name, &scope.member(&member.name), scope));
@@ -186,6 +210,7 @@ impl<'a> Walk<'a> {
 
     fn required(&self, name: &str, is_null: TokenStream, null: Null) -> TokenStream {
         match null {
+            _ if !self.checks_values => TokenStream::new(),
             Null::Allowed => TokenStream::new(),
             Null::Refused(None) => quote!(call.pointer(#name, #is_null);),
             Null::Refused(Some(result)) => {
@@ -240,6 +265,9 @@ impl<'a> Walk<'a> {
     }
 
     fn enumeration(&self, id: TypeId, enumeration: &Enum, name: &str, value: &TokenStream) -> TokenStream {
+        if !self.checks_values {
+            return TokenStream::new();
+        }
         if let Some(flags) = &enumeration.flags {
             let refused = !flags.accepted_bits & enumeration.repr.mask();
             let refused: Literal = format!("{refused:#x}").parse().expect("a number is a literal");
@@ -271,7 +299,9 @@ impl<'a> Walk<'a> {
             self.checked.insert(checker, false);
             let scope = Scope::of_record(api, id, quote!(it)).in_layer();
             let body = match checker {
-                Checker::Fields(_) => self.members(&structure.fields, &structure.rules, &scope),
+                Checker::Fields(_) => self.with_values_checked_in(structure.fields.iter(), |walk| {
+                    walk.members(&structure.fields, &structure.rules, &scope)
+                }),
                 Checker::Chains(_) => {
                     let (own, inner) =
                         (self.own_chain(id, structure), self.chains(&structure.fields, &scope));

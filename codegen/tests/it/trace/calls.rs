@@ -21,10 +21,17 @@ fn a_trace_has_the_arguments_and_what_was_returned() {
             "0x ((struct shelf_label){{.colour = {colour}, .title = (struct shelf_view){{{title}}}, {rest}}})"
         )
     };
-    let first =
-        label("SHELF_BLUE", ".data = 0x (Emma), .length = 4", ".shelf = 5, .lean = -200, .note = 0x8");
+    let first = label(
+        "SHELF_BLUE",
+        ".data = 0x (Emma), .length = 4",
+        ".shelf = 5, .lean = -200, .margin = (struct shelf_margin){.note = 0x8, .ink = unknown enumerator 9}",
+    );
     let ended = ".data = 0x (ended), .length = 18446744073709551615";
-    let second = label("SHELF_RED", ended, ".shelf = 0, .lean = 0, .note = nullptr");
+    let second = label(
+        "SHELF_RED",
+        ended,
+        ".shelf = 0, .lean = 0, .margin = (struct shelf_margin){.note = nullptr, .ink = SHELF_RED}",
+    );
     assert_eq!(
         run.arguments("shelf_add"),
         [
@@ -76,7 +83,10 @@ fn errno_is_the_librarys() {
 #[test]
 fn memory_that_is_gone_or_unfinished_is_not_read_and_a_web_of_structs_ends() {
     let run = right("pointers");
-    assert_eq!(run.arguments("shelf_unmap"), [json!({"text": "0x", "unknown": "0x"})]);
+    assert_eq!(
+        run.arguments("shelf_unmap"),
+        [json!({"text": "0x", "unknown": "0x"}), json!({"text": "nullptr", "unknown": "0x8"})]
+    );
     assert!((10_000..100_000).contains(&run.arguments("shelf_walk")[0]["first"].as_str().unwrap().len()));
 }
 

@@ -112,3 +112,21 @@ impl Run {
 pub fn names(trace: &Trace) -> Vec<String> {
     trace.slices().map(|slice| slice["name"].as_str().unwrap().replace("shelf_", "")).collect()
 }
+
+/// Perfetto must find every slice, and no fault.
+pub fn opens_in_perfetto(trace: &Path) {
+    let mut viewer = Command::new(tenon_testing::cache().join("viewers/bin/python"));
+    let seen =
+        output(viewer.arg(root().join("loader/tests/view_trace.py")).arg("--perfetto-only").arg(trace))
+            .unwrap();
+    let seen: Value = serde_json::from_str(seen.lines().last().unwrap()).unwrap();
+    assert_eq!(seen["errors"], serde_json::json!([]));
+    assert_eq!(seen["slices"], Trace::read(trace).slices().count());
+}
+
+/// A spec that is fresh from `header`, in `folder`.
+pub fn imported(header: &str, library: &str, folder: &Path) -> PathBuf {
+    let (mut tenon, spec) = (Command::new(env!("CARGO_BIN_EXE_tenon")), folder.join("spec"));
+    output(tenon.args(["import", header, "--library", library, "--out"]).arg(&spec)).unwrap();
+    spec
+}

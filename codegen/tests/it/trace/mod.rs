@@ -3,4 +3,6 @@
 mod calls;
 mod command;
 mod fixture;
+mod needs_pocl;
+mod needs_sqlite;
 mod validation;

@@ -31,6 +31,11 @@ structs:
     fields:
       data: { type: char, len: length, optional: true }
       length: usize
+  margin:
+    doc: Nobody has looked at it yet.
+    fields:
+      note: { type: string, todo: Is it always set? }
+      ink: colour
   label:
     doc: What is written on a book.
     packed: true
@@ -39,7 +44,7 @@ structs:
       title: view
       shelf: { type: u32, bits: 3 }
       lean: { type: int, bits: 9 }
-      note: { type: string, todo: Is it always set? }
+      margin: margin
     rules:
       BAD: shelf == 7
   node:

@@ -8,7 +8,6 @@ mod store;
 pub use self::backend::*;
 pub use self::common::*;
 pub use self::store::*;
-use crate::sys;
 use ::tenon_runtime::print::{Chain, Enumeration, Field, Length, Record, Shape::*};
 
 static RETURNED_CODE: Field = Field::new("return", Enum(&kv_result_t));
