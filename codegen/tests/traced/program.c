@@ -79,8 +79,10 @@ static void wrong(void) {
   shelf_case opened, unnamed;
   shelf_label label = LABEL;
   shelf_open("a", SHELF_READ, &opened);
-  shelf_open(NULL, SHELF_READ, &unnamed);
-  shelf_close(unnamed);
+  for (int round = 0; round < 2; round++) {
+    shelf_open(NULL, SHELF_READ, &unnamed);
+    shelf_close(unnamed);
+  }
   shelf_open("a", SHELF_HIGH << 1, &unnamed);
   shelf_close(unnamed);
   label.colour = 9;
@@ -89,7 +91,7 @@ static void wrong(void) {
   shelf_retain(shelf_add(opened, &label, NULL));
   printf("%d", shelf_turn(book, 1001));
   shelf_release(book);
-  printf(" %d\n", shelf_turn(book, 1));
+  printf(" %d\n", shelf_turn(book, 1001));
   char *memory = shelf_allocate(16);
   shelf_allocate(24);
   shelf_clear(memory + 4, 13);

@@ -135,7 +135,12 @@ impl<const EXPLAINS: bool> Call<EXPLAINS> {
 
     #[inline]
     fn null(&mut self, stage: Stage, result: u32, name: &'static str) {
-        self.note(move || Some(Finding { stage, result, place: name.into(), text: "is null".into() }));
+        let validator = self.site.validator;
+        self.note(move || {
+            let text =
+                if validator.is_of_library { "is null, but not `optional` in the spec" } else { "is null" };
+            Some(Finding { stage, result, place: name.into(), text: text.into() })
+        });
     }
 
     /// A pointer or a callback that is required.

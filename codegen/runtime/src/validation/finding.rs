@@ -3,12 +3,16 @@
 use super::checks::Checks;
 use super::site::Site;
 use super::validator::FAILED_HERE;
+use crate::fork::Lock;
 use crate::last_error;
+use std::collections::BTreeSet;
 use std::mem::ManuallyDrop;
 
 /// Of several faults in one call, the one of the earliest stage is reported.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {
+    /// An existing library is given what has been released.
+    Misuse,
     Pointer,
     Handle,
     Enumerator,
@@ -71,6 +75,10 @@ impl Worst {
         let Some(finding) = self.into_finding() else { return site.validator.results.success };
         let place = if finding.place.is_empty() { "the call" } else { &finding.place };
         let message = format!("{}: {place} {}", site.function, finding.text);
+        if site.validator.is_of_library && (Stage::Pointer..=Stage::Enumerator).contains(&finding.stage) {
+            warn_once(site, message);
+            return finding.result;
+        }
         site.validator.log.error(&message);
         last_error::set(format_args!("{message}"), finding.result.cast_signed());
         FAILED_HERE.set(true);
@@ -89,5 +97,20 @@ impl Worst {
 
     fn into_finding(self) -> Option<Box<Finding>> {
         self.0.map(ManuallyDrop::into_inner)
+    }
+}
+
+/// An existing library may take a null, or a value, that its spec does not know of. A right program would then
+/// give the same report in every call.
+fn warn_once(site: Site, message: String) {
+    const MOST_REMEMBERED: usize = 4096;
+    static SAID: Lock<BTreeSet<String>> = Lock::new(BTreeSet::new());
+    if SAID.read().contains(&message) {
+        return;
+    }
+    site.validator.log.warning(&message);
+    let mut said = SAID.write();
+    if said.len() < MOST_REMEMBERED {
+        said.insert(message);
     }
 }

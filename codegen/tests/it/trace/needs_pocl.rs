@@ -16,7 +16,7 @@ fn clinfo_is_unchanged(spec: &Path) -> Run {
     let traced = tenon_trace(spec, folder.path()).args(["--validate", "clinfo"]).output().unwrap();
     let [stdout, stderr] = [traced.stdout, traced.stderr].map(|text| String::from_utf8(text).unwrap());
     assert!(traced.status.success() && expected.contains("Portable Computing Language"), "{stderr}");
-    assert_eq!(reports(&stderr), [""; 0]);
+    assert!(!stderr.contains("[ERROR]"), "{stderr}");
     assert_eq!(steady(&stdout), steady(&expected));
     let run = Run { folder, stdout, stderr };
     assert!(run.arguments("clGetDeviceInfo").len() > 50 && !run.arguments("clBuildProgram").is_empty());
@@ -27,6 +27,7 @@ fn clinfo_is_unchanged(spec: &Path) -> Run {
 #[ignore = "needs PoCL and clinfo"]
 fn clinfo_runs_under_the_example_spec() {
     let run = clinfo_is_unchanged(&root().join("examples/opencl/spec"));
+    assert_eq!(reports(&run.stderr), [""; 0]);
     let answers = serde_json::to_string(&run.arguments("clGetPlatformInfo")).unwrap();
     assert!(answers.contains("CL_PLATFORM_NAME") && answers.contains("(Portable Computing Language)"));
 }

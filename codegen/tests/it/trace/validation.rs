@@ -5,10 +5,12 @@ use super::fixture::{reports, right, run};
 #[test]
 fn each_wrong_call_and_each_leak_is_reported() {
     let run = run(&["--validate"], &["program", "wrong"]);
-    let expected = [
-        "shelf_open: name is null",
+    let warnings = [
+        "shelf_open: name is null, but not `optional` in the spec",
         "shelf_open: mode is 0x20000000000, of which 0x20000000000 is no flag",
         "shelf_add: label.colour is 9, which shelf_colour does not have",
+    ];
+    let errors = [
         "shelf_add: label is wrong because `shelf == 7`, with shelf = 7",
         "shelf_turn: the call is wrong because `pages > 1000`, with pages = 1001",
         "shelf_turn: book is 0x, which has been released by shelf_release; it was made by shelf_add",
@@ -24,7 +26,8 @@ fn each_wrong_call_and_each_leak_is_reported() {
         caveat.contains("2 call(s) went to functions that the spec lacks or has not finished"),
         "{caveat}"
     );
-    assert_eq!(reports, expected.map(|report| format!("<VALIDATION>[ERROR]: {report}")));
+    assert_eq!(reports[..3], warnings.map(|report| format!("<VALIDATION>[WARNING]: {report}")));
+    assert_eq!(reports[3..], errors.map(|report| format!("<VALIDATION>[ERROR]: {report}")));
 }
 
 #[test]

@@ -26,7 +26,7 @@ impl Call<true> {
         if is_in_a_callback() {
             super::forget_if_released(key);
         } else {
-            self.note(move || Some(lifetime_fault(name, handle, 0, super::fault(key)?)));
+            self.note_misuse(name, handle, super::fault(key));
         }
     }
 
@@ -51,8 +51,15 @@ impl Call<true> {
         if is_in_a_callback() {
             super::forget_if_released(key);
         }
-        if let Some(cause) = super::release(key, self.site.function) {
-            self.note(move || Some(lifetime_fault(name, address, 0, cause)));
+        self.note_misuse(name, address, super::release(key, self.site.function));
+    }
+
+    /// It comes before any other finding, which may be no more than a warning.
+    fn note_misuse(&mut self, name: &'static str, address: usize, cause: Option<String>) {
+        if let Some(cause) = cause {
+            self.note(move || {
+                Some(Finding { stage: Stage::Misuse, ..lifetime_fault(name, address, 0, cause) })
+            });
         }
     }
 
