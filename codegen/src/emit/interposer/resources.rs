@@ -2,7 +2,7 @@
 
 use crate::emit::outcome::{Freers, is_address, is_owned};
 use crate::emit::rust::ident;
-use crate::model::{Api, Direction, Function, Member, Type, TypeId};
+use crate::model::{Api, CType, Direction, Function, Member, Type, TypeId, c_text};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use std::collections::BTreeSet;
@@ -77,7 +77,8 @@ impl Resources {
             let text = match resource {
                 Resource::Memory => quote!(None),
                 Resource::Handle(id) => {
-                    let text = &api[id].item.c_name;
+                    let text = c_text::declare(api, &CType::Named(id), "");
+                    let text = text.trim_end();
                     quote!(Some(#text))
                 }
             };

@@ -68,9 +68,8 @@ fn of_type(api: &Api, layouts: &Layouts, id: TypeId) -> TokenStream {
     if !definition.is_record() {
         return TokenStream::new();
     }
-    let is_padding = |member: &Member| member.bits.is_some() && member.is_anonymous;
     let placed = definition.fields().iter().zip(layouts.bit_offsets(id));
-    let (members, offsets): (Vec<_>, Vec<u64>) = placed.filter(|(member, _)| !is_padding(member)).unzip();
+    let (members, offsets): (Vec<_>, Vec<u64>) = placed.filter(|(member, _)| !member.is_padding()).unzip();
     let fields = members.iter().zip(offsets).map(|(member, offset)| {
         let mut field = match definition.as_struct() {
             Some(owner) => field(api, member, &members, Some(owner)),

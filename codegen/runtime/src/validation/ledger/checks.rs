@@ -19,7 +19,7 @@ fn is_in_a_callback() -> bool {
     DEPTH.get() > 0
 }
 
-impl Call<true> {
+impl<const EXPLAINS: bool> Call<EXPLAINS> {
     /// A handle that is used, and so must not have been released.
     pub fn uses(&mut self, name: &'static str, handle: usize, resource: &'static Resource) {
         let key = (handle, resource.number);
@@ -113,7 +113,11 @@ impl Call<true> {
     ///
     /// # Safety
     /// The items must be pointers, and no other thread may free them meanwhile.
-    pub unsafe fn addresses<T>(&self, array: *const T, len: usize) -> impl Iterator<Item = usize> + use<T> {
+    pub unsafe fn addresses<T>(
+        &self,
+        array: *const T,
+        len: usize,
+    ) -> impl Iterator<Item = usize> + use<T, EXPLAINS> {
         let (array, len) = (array.cast::<usize>(), len.min(MOST_ITEMS_OF_A_LIBRARY));
         let len =
             if is_readable(array.addr(), len * size_of::<usize>()) && array.is_aligned() { len } else { 0 };
