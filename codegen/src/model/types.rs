@@ -90,6 +90,7 @@ pub struct Storage {
 }
 
 #[derive(Debug, Clone)]
+#[allow(clippy::large_enum_variant, reason = "its variants are public, and an API has few types")]
 pub enum TypeKind {
     Alias(Type),
     Handle(Handle),

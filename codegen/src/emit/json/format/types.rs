@@ -91,6 +91,7 @@ pub struct TypeDefinition<'a> {
 
 #[derive(Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[allow(clippy::large_enum_variant, reason = "each is made once, to be written out")]
 pub enum TypeKind<'a> {
     Alias {
         #[serde(rename = "type")]
