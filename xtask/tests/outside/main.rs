@@ -7,7 +7,7 @@ mod install;
 mod layer;
 mod model;
 mod needs_cmake;
-mod needs_headers;
 mod needs_history;
+mod needs_libclang;
 mod needs_python;
 mod reader;

@@ -24,26 +24,30 @@ fn follow_example(name: &str) -> Reader {
     reader
 }
 
-#[test]
-#[ignore = "needs libclang and SQLite's header"]
-fn the_tutorial_goes_from_a_header_to_a_trace() {
-    let mut reader = Reader::with_tools();
-    reader.follow("docs/tutorial.md", str::to_owned, |_, _| false);
+mod needs_sqlite {
+    use super::*;
 
-    let trace = Trace::read(&reader.folder().join("trace.json"));
-    let calls: Vec<_> = trace.slices().map(|slice| slice["name"].as_str().unwrap()).collect();
-    assert_eq!(
-        calls,
-        ["open", "prepare_v2", "step", "column_int", "close"].map(|it| format!("sqlite3_{it}"))
-    );
-    let close = trace.named("sqlite3_close").next().unwrap()["args"].to_string();
-    assert!(close.contains("SQLITE_BUSY"), "{close}");
-}
+    #[test]
+    #[ignore = "needs libclang and SQLite's header"]
+    fn the_tutorial_goes_from_a_header_to_a_trace() {
+        let mut reader = Reader::with_tools();
+        reader.follow("docs/tutorial.md", str::to_owned, |_, _| false);
 
-#[test]
-#[ignore = "needs libclang and SQLite's header"]
-fn sqlite_runs_in_each_language() {
-    follow_example("sqlite");
+        let trace = Trace::read(&reader.folder().join("trace.json"));
+        let calls: Vec<_> = trace.slices().map(|slice| slice["name"].as_str().unwrap()).collect();
+        assert_eq!(
+            calls,
+            ["open", "prepare_v2", "step", "column_int", "close"].map(|it| format!("sqlite3_{it}"))
+        );
+        let close = trace.named("sqlite3_close").next().unwrap()["args"].to_string();
+        assert!(close.contains("SQLITE_BUSY"), "{close}");
+    }
+
+    #[test]
+    #[ignore = "needs libclang and SQLite's header"]
+    fn sqlite_runs_in_each_language() {
+        follow_example("sqlite");
+    }
 }
 
 mod needs_pocl {
