@@ -60,7 +60,7 @@ fn a_librarys_model_says_how_each_call_fails_and_who_frees_what() {
     let read = &with_forms["forms"][0];
     let fixed: Vec<_> = read["params"].as_array().unwrap().iter().filter_map(|it| it.get("fixed")).collect();
     assert_eq!(read["binding_name"], "read");
-    assert!(fixed.contains(&&json!(["POT_FINISH_FLAG_MATT", "POT_FINISH_FLAG_GILT"])), "{fixed:?}");
+    assert!(fixed.contains(&&json!(["POT_FINISH_FLAGS_MATT", "POT_FINISH_FLAGS_GILT"])), "{fixed:?}");
     assert_eq!(find(&model, "constants", "POT_HOTTEST")["value"], 1300.5);
 }
 
