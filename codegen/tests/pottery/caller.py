@@ -49,6 +49,14 @@ def lifetimes() -> None:
     del second
     assert log() == "tile glaze glaze"
 
+    clay = pot.Clay.new()
+    same = copy.copy(clay)
+    assert (clay.fire(900), log()) == (900, "clay")
+    with raises(ValueError, "released"):
+        same.grams()
+    del clay, same
+    assert log() == ""
+
 
 def threads() -> None:
     tile = Tile.create([Glaze.new()])
@@ -162,6 +170,7 @@ def structs() -> None:
     first, second = pot.get_recipe(1), pot.get_recipe(2)
     assert first == pot.OwnedRecipe("recipe 1", "rec", [1.0, 1.0])
     assert pot.weigh(Recipe("own", second.parts, note="abc")) == 7
+    assert (pot.Label(1, 70).shiny, pot.Label(1, 70).width) == (1, 70)
 
 
 def closures() -> None:

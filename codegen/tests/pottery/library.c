@@ -128,6 +128,11 @@ void potClayFree(pot_clay_handle_t clay) {
   free(clay);
 }
 
+int potClayFire(pot_clay_handle_t clay, int heat) {
+  potClayFree(clay);
+  return heat;
+}
+
 const char *potFaultText(pot_fault_handle_t fault) { return "it is still wet"; }
 pot_status_t potFaultCode(pot_fault_handle_t fault) { return POT_STATUS_TOO_HOT; }
 

@@ -57,6 +57,7 @@ functions:
   ClayNew: { doc: Makes a lump., returns: { type: clay, owns: new } }
   ClayGrams: { doc: Weighs it., params: { clay: clay }, returns: int }
   ClayFree: { doc: Ends a lump., params: { clay: { type: clay, owns: release } }, returns: void }
+  ClayFire: { doc: Ends a lump in another way., params: { clay: { type: clay, owns: release }, heat: int }, returns: int }
   FaultText: { doc: Its message., role: message, params: { fault: fault }, returns: string }
   FaultCode: { doc: Its code., role: result, params: { fault: fault } }
   FaultFree: { doc: Ends a fault., params: { fault: { type: fault, owns: release } }, returns: void }

@@ -171,11 +171,13 @@ fn method(plan: &Plan, offer: &Offer) -> String {
         superseded_by: method.superseded_by.clone(),
         ..Definition::default()
     };
-    if method.has_receiver() {
+    let gives_itself_up = gives_itself_up(plan, offer);
+    let has_self = method.has_receiver() || gives_itself_up;
+    if has_self {
         definition.positional.push("self".to_owned());
         definition.args.push("self".to_owned());
     }
-    definition.add_all(plan, offer.slots());
+    definition.add_all(plan, offer.slots().skip(gives_itself_up.into()));
     for name in offers::picks(&method.signature).map(|slot| ident(&slot.name)) {
         definition.keywords.push(format!("{name}: bool = False"));
         definition.notes.push(format!("- `{name}`: Whether to ask for this output."));
@@ -189,12 +191,19 @@ fn method(plan: &Plan, offer: &Offer) -> String {
     let keyword = if returns == "None" { "" } else { "return " };
     let call = format!("{keyword}_native.{}", native_name(plan, method.owner, &method.name));
     let (indent, head) = (if method.owner.is_some() { 4 } else { 0 }, format!("def {}", offer.name));
-    let decorator = if method.owner.is_some() && !method.has_receiver() { "    @staticmethod\n" } else { "" };
+    let decorator = if method.owner.is_some() && !has_self { "    @staticmethod\n" } else { "" };
     let text = decorator.to_owned() + &definition.write(indent, &head, &returns, &doc, (&call, ""));
     match &offer.second_name {
         Some(second) => format!("{text}\n\n{}{second} = {}", " ".repeat(indent), offer.name),
         None => text,
     }
+}
+
+/// Whether it ends the handle that it belongs to, as `db.close()` does. With adapters that was released as static.
+fn gives_itself_up(plan: &Plan, offer: &Offer) -> bool {
+    let (method, first) = (&offer.method, offer.slots().next().map(|slot| &slot.passing));
+    let is_surrendered = method.owner.is_some_and(|kind| first == Some(&Passing::Surrendered(kind)));
+    is_surrendered && !method.has_receiver() && plan.api.library.is_some()
 }
 
 fn record(plan: &Plan, builder: &Builder) -> Vec<String> {
