@@ -119,6 +119,7 @@ mod needs_python {
         a_function_may_return_a_handle_or_a_string: holds_with_adapters("returned");
         a_release_that_returns_nothing_is_called_on_collection: holds_with_adapters("release");
         a_count_is_taken_from_whichever_array_is_given: shares_counts();
+        a_union_a_bare_callback_and_a_todo_stay_as_c_has_them: holds_with_adapters("raw");
         names_are_what_a_person_would_write: holds_with_adapters("names");
         released_forms_and_names_still_work_and_warn: holds_with_adapters("released");
         a_package_with_released_forms_passes_ruff_and_mypy: lint(released(), "kn", "released_forms/caller.py");

@@ -47,6 +47,16 @@ def names() -> None:
     assert kn.KnOption is kn.Option_ and issubclass(kn.Buffer, kn.Handle)
 
 
+def raw() -> None:
+    double = ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_uint64)(lambda number: 2 * number)
+    address = ctypes.cast(double, ctypes.c_void_p).value or 0
+    assert kiln.judge((21).to_bytes(1), address) == 42
+    with case.assertRaisesRegex(ValueError, "`mark`: it has 9 bytes, but there is room for 8"):
+        kiln.judge(bytes(9), address)
+    assert [kiln.unsafe_measure(text) for text in ("cup", b"urns\0", None)] == [3, 4, 0]
+    assert "Unsafe" in str(kiln.judge.__doc__)
+
+
 def released() -> None:
     with case.assertWarnsRegex(DeprecationWarning, "use `get_platform_ids`") as warned:
         kn.get_platform_i_ds()

@@ -4,7 +4,11 @@ handles:
   box: Has one owner.
   buffer: Is named like one of the package's own types.
 
+unions:
+  mark: { fields: { letter: u8, number: u64 } }
+
 callbacks:
+  judge: { params: { number: u64 }, returns: u64 }
   baked:
     once: true
     params:
@@ -23,3 +27,5 @@ functions:
       pWish: { type: string, optional: true }
       pfnBaked: { type: baked, optional: true }
       pData: { type: opaque, data_of: pfnBaked }
+  KilnJudge: { params: { hKiln: kiln, mark: mark, pfnJudge: judge }, returns: u64 }
+  KilnMeasure: { params: { hKiln: kiln, pText: { type: string, todo: Can it be null? } }, returns: usize }

@@ -35,3 +35,5 @@ kn_result_t knKilnBake(kn_kiln_handle_t it, const char *wish, kn_baked_t baked, 
 
 kn_box_handle_t knKilnBox(kn_kiln_handle_t it) { return (kn_box_handle_t)&tray; }
 void knBoxRelease(kn_box_handle_t it) { released++; }
+uint64_t knKilnJudge(kn_kiln_handle_t it, kn_mark_t mark, kn_judge_t judge) { return judge(mark.number); }
+size_t knKilnMeasure(kn_kiln_handle_t it, const char *text) { return text ? strlen(text) : 0; }

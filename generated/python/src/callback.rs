@@ -13,7 +13,6 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::{self, ThreadId};
 
 /// How many calls of [`enter`] are under way.
 static RUNNING: AtomicUsize = AtomicUsize::new(0);
@@ -88,13 +87,12 @@ pub type Raised = Arc<Mutex<Option<PyErr>>>;
 pub struct Scoped {
     function: Callable,
     raised: Raised,
-    caller: ThreadId,
 }
 
 impl Argument for Scoped {
     fn read(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<Self> {
         let raised = Arc::clone(call.raised.get_or_init(Raised::default));
-        Ok(Self { function: Callable::read(object, call)?, raised, caller: thread::current().id() })
+        Ok(Self { function: Callable::read(object, call)?, raised })
     }
 }
 
@@ -112,8 +110,8 @@ impl Scoped {
                 Err(error) => drop(raised().replace(error)),
             }
         };
-        // A call that is made at exit still needs its callbacks.
-        if process::is_exiting() && self.caller == thread::current().id() {
+        // A call that an exit handler makes still needs its callbacks. Any other thread could be killed in one.
+        if process::is_exiting_here() {
             process::attach(work);
         } else {
             enter(work);

@@ -44,11 +44,16 @@ pub fn is_exiting() -> bool {
     IS_EXITING.load(SeqCst)
 }
 
+/// Whether this is the thread that is taking the interpreter down.
+pub fn is_exiting_here() -> bool {
+    is_exiting() && IS_MAIN.get() == Some(true)
+}
+
 /// As `Python::try_attach`, but it also serves the thread that is taking the interpreter down.
 pub fn attach(work: impl FnOnce(Python<'_>)) {
     // SAFETY: the main thread's state is found for as long as there is an interpreter, whose lock it may take.
     unsafe {
-        if is_exiting() && IS_MAIN.get() == Some(true) && !pyo3::ffi::PyGILState_GetThisThreadState().is_null() {
+        if is_exiting_here() && !pyo3::ffi::PyGILState_GetThisThreadState().is_null() {
             return Python::attach_unchecked(work);
         }
     }
