@@ -47,6 +47,22 @@ pub const NEEDS: &[Need] = &[
         install: Some(|| install_packages(&["clang"])),
     },
     Need {
+        name: "headers",
+        what: "libclang, and the headers of OpenCL, SQLite, Vulkan and WebGPU",
+        oneapi: false,
+        is_met: || has_packages(&HEADER_PACKAGES) && is_complete(&cache().join("wgpu")),
+        install: Some(|| {
+            install_packages(&HEADER_PACKAGES)?;
+            let folder = cache().join("wgpu");
+            install_python(&folder.join("pip"), &["pip".to_owned()])?;
+            let mut pip = Command::new(folder.join("pip/bin/pip"));
+            run(pip
+                .args(["install", "--no-deps", "--no-compile", "--upgrade", "wgpu==0.33.*", "--target"])
+                .arg(&folder))?;
+            Ok(fs::write(folder.join(COMPLETE), "")?)
+        }),
+    },
+    Need {
         name: "cmake",
         what: "CMake, make and pkg-config",
         oneapi: false,
@@ -121,6 +137,8 @@ pub const NEEDS: &[Need] = &[
         }),
     },
 ];
+
+const HEADER_PACKAGES: [&str; 4] = ["libclang-dev", "opencl-c-headers", "libsqlite3-dev", "libvulkan-dev"];
 
 pub fn has_gpu() -> bool {
     succeeds(Command::new("nvidia-smi").arg("--list-gpus"))

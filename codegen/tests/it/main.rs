@@ -1,6 +1,7 @@
 //! The generator's tests, as one program.
 
 mod binding_forms;
+mod c_headers;
 mod command;
 mod compatibility;
 mod constants;

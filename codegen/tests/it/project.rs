@@ -17,8 +17,13 @@ pub fn fixture(path: &str) -> PathBuf {
 }
 
 impl Project {
+    /// With no spec.
+    pub fn empty() -> Self {
+        Self { folder: TempDir::new().unwrap() }
+    }
+
     pub fn new() -> Self {
-        let project = Self { folder: TempDir::new().unwrap() };
+        let project = Self::empty();
         for name in ["api.yml", "base.yml"] {
             project.write(&format!("spec/{name}"), fs::read(fixture("base").join(name)).unwrap());
         }
