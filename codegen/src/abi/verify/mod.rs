@@ -5,7 +5,7 @@ mod types;
 
 pub use foreign::compare_foreign;
 
-use crate::read::c_header::{Header, Kind, Origin, Place};
+use crate::read::c_header::{Form, Header, Kind, Origin, Place};
 use std::collections::HashSet;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -145,11 +145,14 @@ impl Comparison<'_> {
             if !self.real.is_own(&real.origin) && !self.spec.is_own(&spec.origin) {
                 continue;
             }
+            // The compiler chooses the type of a text and of an enumerator.
+            let is_implied = matches!(spec.ty.kind, Kind::Array(..))
+                || matches!((&spec.form, &real.form), (Form::Enumerator(_), Form::Enumerator(_)));
             if spec.value != real.value {
                 let message =
                     format!("`{name}` is {} in the spec, and {} in the header", spec.value, real.value);
                 self.add(Change::Differs, name, Some(&real.origin), message);
-            } else if !self.is_same(&spec.ty, &real.ty) && !matches!(spec.ty.kind, Kind::Array(..)) {
+            } else if !self.is_same(&spec.ty, &real.ty) && !is_implied {
                 let message = format!("`{name}` has the type {}", self.both(&spec.ty, &real.ty));
                 let is_pointer = |header: &Header, ty| matches!(header.kind(ty), Kind::Pointer(_));
                 self.add(Change::Differs, name, Some(&real.origin), message).is_abi =

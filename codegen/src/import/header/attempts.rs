@@ -231,8 +231,9 @@ fn changes(
         added.entry(item.section).or_default().push(item.name.clone());
     }
     for update in &converted.updates {
+        let is_macro = matches!(update.change, Edit::Set { key: "cases", .. });
         match update.change {
-            _ if differences.iter().any(|difference| difference.is_abi && difference.name == update.id) => {}
+            _ if differences.iter().any(|it| it.name == update.id && (it.is_abi || is_macro)) => {}
             Edit::Add { key, .. } => added.entry(key).or_default().push(update.id.clone()),
             Edit::Set { .. } => updated.push(update.id.clone()),
         }

@@ -3,7 +3,7 @@
 use super::naming::{Naming, Space};
 use super::words;
 use crate::import::verify;
-use crate::model::{Api, ConstantValue, Item, Type, TypeDef, TypeKind, c_text};
+use crate::model::{Api, ConstantValue, Item, Macro, Type, TypeDef, TypeKind, c_text};
 use crate::read::c_header::Value;
 use crate::source::Span;
 use std::collections::{HashMap, HashSet};
@@ -12,7 +12,7 @@ use std::collections::{HashMap, HashSet};
 #[derive(Debug, Default)]
 pub struct Existing {
     pub declared: HashSet<String>,
-    pub macros: HashSet<String>,
+    pub macros: HashMap<String, Macro>,
     /// The spec's name of each type, by its id.
     pub types: HashMap<String, String>,
     pub constants: HashMap<String, String>,
@@ -47,7 +47,7 @@ pub struct KnownRecord {
 impl Existing {
     pub fn of(api: &Api) -> Self {
         let declared = verify::items(api).into_iter().map(|(name, _)| name).collect();
-        let macros = api.macros.iter().map(|definition| definition.item.c_name.clone()).collect();
+        let macros = api.macros.iter().map(|it| (it.item.c_name.clone(), it.clone())).collect();
         let mut existing = Self { declared, macros, ..Self::default() };
         for constant in &api.constants {
             let value = match &constant.value {

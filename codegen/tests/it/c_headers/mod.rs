@@ -7,6 +7,7 @@ mod needs_libclang;
 use crate::project::{Project, fixture};
 use std::path::Path;
 use std::process::{Command, Output};
+use tenon_testing::{cargo_outside, pin_dependencies};
 
 /// A project with `zoo.h` in a folder whose name has a space, and no spec yet.
 fn zoo() -> Project {
@@ -62,6 +63,12 @@ fn import_and_judge(project: &Project, header: &Path, own: &[&Path]) -> String {
     printed(project.tenon(&["verify", "spec", path, "--deny-warnings"]), 0);
     let checked = project.check().unwrap();
     assert_eq!(checked.warnings().to_string(), "");
+    let manifest = format!(
+        "[workspace]\nresolver = \"3\"\nmembers = [\"generated/api\", \"generated/trace\"]\n\
+         dependencies.tenon-runtime.path = {:?}\n",
+        fixture("../runtime"),
+    );
+    project.write("Cargo.toml", manifest);
     checked.write(project.path("generated")).unwrap();
 
     let list = std::fs::read_to_string(project.path("spec/left-out.txt")).unwrap_or_default();
@@ -80,11 +87,8 @@ fn import_and_judge(project: &Project, header: &Path, own: &[&Path]) -> String {
 
 /// Compiles the generated Rust, which must give no warning.
 fn compile_rust(project: &Project) {
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    std::fs::copy(workspace.join("Cargo.lock"), project.path("generated/Cargo.lock")).unwrap();
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["check", "--offline", "--quiet", "--message-format=short", "--target-dir"]);
-    cargo.arg(Path::new(env!("CARGO_TARGET_TMPDIR")).join("imported.target")).env("CARGO_INCREMENTAL", "0");
-    cargo.current_dir(project.path("generated"));
+    pin_dependencies(&project.path("")).unwrap();
+    let mut cargo = cargo_outside(&project.path(""));
+    cargo.args(["check", "--quiet", "--message-format=short"]).env("CARGO_INCREMENTAL", "0");
     assert_eq!(printed(cargo.output().unwrap(), 0), "");
 }

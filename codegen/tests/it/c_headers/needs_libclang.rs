@@ -251,6 +251,8 @@ fn a_newer_header_adds_to_the_authors_files_and_tells_what_else_changed() {
         ("\"2.7.1\"", "\"2.8.0\"\n#define ZOO_MAX_CAGES 100"),
         ("#define ZOO_FOOD_FRUIT 3", "#define ZOO_FOOD_FRUIT 3\n#define ZOO_FOOD_NUTS 4"),
         ("ZOO_DIET_MEAT, ", "ZOO_DIET_MEAT, ZOO_DIET_BUGS, "),
+        ("zoo_log(0, ", "zoo_log(1, "),
+        ("(1 << 2)", "(1 << 5)"),
         ("    zoo_gates gates;", "    float height;\n    zoo_gates gates;\n    zoo_park *park;"),
         ("ZOO_API int zoo_park_close(zoo_park *);", "typedef struct { zoo_park *park; } zoo_map;"),
         ("ZOO_API void zoo_log(", "ZOO_API zoo_status zoo_drop(zoo_map *map);\nZOO_API void zoo_log("),

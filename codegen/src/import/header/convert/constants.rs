@@ -4,7 +4,7 @@ use super::type_text::Site;
 use super::{Converter, Edit, Reason, Update, data, doc, spanned, text};
 use crate::abi::verify::hiding_macro;
 use crate::import::header::naming::Space;
-use crate::read::c_header::{Constant, Form, Kind, Value};
+use crate::read::c_header::{self, Constant, Form, Kind, Value};
 use crate::read::syntax;
 use crate::read::syntax::List;
 use std::collections::HashSet;
@@ -97,8 +97,11 @@ impl<'h> Converter<'_, 'h> {
                 macros.push((name, &constant.origin, definition));
             }
         }
+        for (name, _, definition) in &macros {
+            self.update_macro(name, definition);
+        }
         macros.retain(|(name, origin, _)| {
-            self.is_wanted(&self.macro_id(name), origin) && !self.existing.macros.contains(*name)
+            self.is_wanted(&self.macro_id(name), origin) && !self.existing.macros.contains_key(*name)
         });
         let names =
             self.take_names(Space::Constant, &macros.iter().map(|(name, ..)| *name).collect::<Vec<_>>());
@@ -112,6 +115,20 @@ impl<'h> Converter<'_, 'h> {
                 };
                 Ok(("macros", data(&converted)))
             });
+        }
+    }
+
+    /// Follows the header where a body has changed, unless the author has given the macro several cases.
+    fn update_macro(&mut self, c_name: &str, definition: &c_header::Definition) {
+        let Some(known) = self.existing.macros.get(c_name) else { return };
+        let [(None, body)] = &known.cases[..] else { return };
+        let is_same = body
+            .split_whitespace()
+            .flat_map(str::chars)
+            .eq(definition.body().split_whitespace().flat_map(str::chars));
+        if !is_same && known.params == definition.params && !self.setbacks.is_left_out(c_name) {
+            let change = Edit::Set { key: "cases", value: data(&definition.body()) };
+            self.converted.updates.push(Update { id: c_name.to_owned(), item: known.item.span, change });
         }
     }
 

@@ -97,14 +97,16 @@ impl<'h> Converter<'_, 'h> {
             Form::Define { .. } => spanned(EnumStyle::Defines),
             Form::Static => spanned(EnumStyle::Constants),
         };
+        let integer = self.enum_type(index, name)?;
         let enumeration = syntax::Enum {
-            r#type: self.enum_type(index, name)?.map(text),
+            // With a `type`, C has that integer in the enum's place.
+            c_tag: c_tag.filter(|_| integer.is_none()),
+            r#type: integer.map(text),
             c_prefix: (start != usual).then(|| text(start)),
             style,
             values,
             doc,
             c_name,
-            c_tag,
             typedef,
             header,
             ..Default::default()

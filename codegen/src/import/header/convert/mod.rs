@@ -59,7 +59,7 @@ pub struct Update {
 pub enum Edit {
     /// An entry for the item's `values` or `fields`: the last, or the one `before` that name.
     Add { key: &'static str, name: String, body: Value, before: Option<Span> },
-    /// Another number or text, under one of the keys `value`, `bit`, `float` and `text`.
+    /// Another `value`, `float` or `text` of a constant, or other `cases` of a macro.
     Set { key: &'static str, value: Value },
 }
 

@@ -18,7 +18,8 @@ impl<'h> Converter<'_, 'h> {
         let (ty, site) = (members.slots[index].ty, members.site(index));
         let is_field = members.context == Context::Record;
         match self.shape(ty) {
-            Shape::Value | Shape::Handle(_) => Ok(typed(self.type_text(ty, site)?)),
+            Shape::Value => Ok(typed(self.type_text(ty, site)?)),
+            Shape::Handle(_) => Ok(Member { optional: is_field, ..typed(self.type_text(ty, site)?) }),
             Shape::Hidden => Ok(unfinished(typed(self.type_text(ty, site)?), doubts::POINTEE)),
             _ if self.is_doubted => Ok(unfinished(typed(self.type_text(ty, site)?), doubts::POINTEE)),
             Shape::Text if self.may_have_length(members, index) => {
