@@ -29,9 +29,7 @@ impl<const EXPLAINS: bool> Call<EXPLAINS> {
             self.note_misuse(name, handle, super::fault(key));
         }
     }
-}
 
-impl Call<true> {
     /// An address of which `extent` bytes are used.
     pub fn spans(
         &mut self,
