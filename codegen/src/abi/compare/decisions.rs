@@ -74,7 +74,7 @@ pub fn decide(key: Key, holder: Holder, edit: Edit) -> Verdict {
         (Key::Forms, Removed) => breaks("callers of the bindings use that form"),
         (Key::Forms, _) => is_safe(UNUSED_BEFORE),
         (Key::Name | Key::Binding | Key::BindingName, _) => RENAMED,
-        (Key::Unfinished, Removed) => is_safe("calls that were `unsafe` in Rust may be safe"),
+        (Key::Unfinished, Removed) => UNFINISHED,
         (Key::Unfinished, _) => breaks("calls that were safe in Rust are `unsafe`"),
         (Key::InsteadOf, _) => is_safe("a name that is taken keeps its meaning"),
         (Key::Namespace, _) => breaks("it moves to another header, and has another name in Rust and Python"),

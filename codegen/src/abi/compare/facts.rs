@@ -197,12 +197,12 @@ fn describe(name: &str, key: Key, before: Option<&str>, now: Option<&str>) -> St
         (Key::Deprecated, Some(_), Some(_)) => format!("{name} is deprecated in other words"),
         (Key::Deprecated, _, Some(_)) => format!("{name} is deprecated"),
         (Key::Deprecated, _, None) => format!("{name} is no longer deprecated"),
+        (Key::Unfinished, None, _) => format!("{name} has a `todo`, or reaches one"),
+        (Key::Unfinished, ..) => format!("{name} no longer has a `todo`"),
         // The author's sentences are not repeated, since the result may be read as Markdown.
         (Key::Safety, Some(_), Some(_)) => format!("the `safety` of {name} is reworded"),
         (Key::Safety | Key::Of, None, _) | (_, None, Some("true")) => format!("{name} gains `{key}`"),
         (Key::Safety | Key::Of, _, None) | (_, Some("true"), None) => format!("{name} loses `{key}`"),
-        (Key::Unfinished, None, _) => format!("{name} has a `todo`, or reaches one"),
-        (Key::Unfinished, ..) => format!("{name} no longer has a `todo`"),
         (Key::Name, _, Some(now)) => format!("{name} is now called `{now}` in the spec"),
         (Key::Name, Some(before), None) => format!("{name} is no longer called `{before}` in the spec"),
         (Key::Life, Some(before), Some(now)) => {

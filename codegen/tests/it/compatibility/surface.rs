@@ -38,7 +38,13 @@ impl Surface {
     pub fn lost_in(&self, later: &Self) -> Vec<String> {
         // A call that is no longer `unsafe` still compiles.
         let is_safe_now = |line: &str| later.0.contains(&line.replacen("unsafe fn ", "fn ", 1));
-        self.0.difference(&later.0).filter(|line| !is_safe_now(line)).cloned().collect()
+        // Python's name for a function that has a `todo` is not frozen.
+        let is_finished_now = |line: &str| later.0.contains(&line.replacen("defunsafe_", "def", 1));
+        self.0
+            .difference(&later.0)
+            .filter(|line| !is_safe_now(line) && !is_finished_now(line))
+            .cloned()
+            .collect()
     }
 
     /// Whether one line has all of `parts`.
