@@ -163,5 +163,9 @@ pub fn comment(item: &Item) -> Comment {
 /// The attribute of a deprecated item, with a space after it.
 pub fn deprecation(api: &Api, item: &Item) -> String {
     let Some(advice) = &item.deprecated else { return String::new() };
+    deprecated(api, advice)
+}
+
+pub fn deprecated(api: &Api, advice: &str) -> String {
     format!("{}_HPP_DEPRECATED({}) ", api.prefix.to_ascii_uppercase(), c::string_literal(advice))
 }

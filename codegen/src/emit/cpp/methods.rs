@@ -28,14 +28,17 @@ pub fn all(plan: &Plan) -> Methods {
         if method.question.is_some() && asked.replace(method.function.id) != Some(method.function.id) {
             definitions.push(fetching::asker(plan, method));
         }
-        let function = function(plan, method);
-        let Some(owner) = method.owner else {
-            definitions.push(function.free());
-            continue;
-        };
-        let (declaration, definition) = function.apart(&names::of_type(plan, owner));
-        declarations.entry(owner).or_default().push(declaration);
-        definitions.push(definition);
+        let mut functions = vec![function(plan, method)];
+        functions.extend(under_released_name(plan, method));
+        for function in functions {
+            let Some(owner) = method.owner else {
+                definitions.push(function.free());
+                continue;
+            };
+            let (declaration, definition) = function.apart(&names::of_type(plan, owner));
+            declarations.entry(owner).or_default().push(declaration);
+            definitions.push(definition);
+        }
     }
     Methods { declarations, definitions: code::paragraphs(definitions) }
 }
@@ -52,6 +55,24 @@ pub fn name(plan: &Plan, method: &Method) -> String {
     names::of_function(
         method.name.strip_suffix("_typed").filter(|former| replaces(former)).unwrap_or(&method.name),
     )
+}
+
+/// The same method, deprecated, if the key `name` has renamed it since it was released.
+fn under_released_name(plan: &Plan, method: &Method) -> Option<Function> {
+    let item = method.item(plan.api);
+    item.binding_name.as_ref()?;
+    let is_replaced =
+        |old: &&Method| old.owner == method.owner && old.superseded_by.as_ref() == Some(&method.name);
+    let (released, now) =
+        (names::of_function(&plan.methods.iter().find(is_replaced)?.name), name(plan, method));
+    if released == now {
+        return None;
+    }
+    let mut function = Function { name: released, ..function(plan, method) };
+    if item.deprecated.is_none() {
+        function.specifiers.insert_str(0, &code::deprecated(plan.api, &format!("Use `{now}`.")));
+    }
+    Some(function)
 }
 
 fn function(plan: &Plan, method: &Method) -> Function {
