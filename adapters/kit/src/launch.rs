@@ -23,15 +23,9 @@ pub struct Options {
 }
 
 impl Options {
-    #[inline(always)]
+    #[inline]
     pub fn from_chain(properties: Option<&KernelLaunchExtProperties>) -> Result<Self> {
-        match properties {
-            Some(properties) => Self::from_given_chain(properties),
-            None => Ok(Self::default()),
-        }
-    }
-
-    fn from_given_chain(properties: &KernelLaunchExtProperties) -> Result<Self> {
+        let Some(properties) = properties else { return Ok(Self::default()) };
         let known = [KernelLaunchClusterProperty::TAG, KernelLaunchWorkgroupProperty::TAG];
         if let Some(tag) = properties.chained_tags().find(|tag| !known.contains(tag)) {
             return Err(Error::new(

@@ -22,7 +22,6 @@ pub mod buffer;
 pub mod commands;
 pub mod launch;
 pub mod order;
-mod queue_basics;
 pub mod record;
 pub mod transfer;
 pub mod usm;
@@ -32,6 +31,8 @@ mod fence;
 pub mod host_task;
 pub mod process;
 mod retired;
+#[cfg(doctest)]
+mod soundness;
 mod sweeper;
 mod sync;
 pub mod watcher;
@@ -49,9 +50,6 @@ pub mod host_memory;
 pub mod log;
 pub mod metadata;
 pub mod virtual_memory;
-
-#[cfg(doctest)]
-mod soundness;
 
 pub use base::Kit;
 pub use objects::Driver;

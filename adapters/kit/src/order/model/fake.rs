@@ -1,8 +1,7 @@
 //! A driver that only notes what each command waits for. A command ends when something waits for it, and not before.
 
 use crate::order::{
-    End, Lane, LaneChoice, LaneSet, Lanes, Placement, Precedence, Progress, Schedule, Signal, Submission,
-    Turn,
+    End, Lane, LaneChoice, LaneSet, Lanes, Precedence, Progress, Schedule, Signal, Submission, Turn,
 };
 use crate::sync::Mutex;
 use std::sync::{Arc, OnceLock};
@@ -164,30 +163,12 @@ impl<const TRACKS: bool> Rig<TRACKS> {
         self.submit(Precedence::default(), LaneChoice::Any)
     }
 
-    /// A command with an event, which may wait for another's.
-    pub fn launch_after(&self, earlier: Option<&End<Fake<TRACKS>>>) -> (Id, End<Fake<TRACKS>>) {
-        let signal = Arc::new(FakeSignal { device: self.device.clone(), command: OnceLock::new() });
-        let (id, placement) =
-            self.submit_with(Precedence::default(), LaneChoice::Any, earlier, Some(&signal));
-        (id, End { signal, placement })
-    }
-
     pub fn submit(&self, precedence: Precedence, lane_choice: LaneChoice) -> Id {
-        self.submit_with(precedence, lane_choice, None, None).0
-    }
-
-    fn submit_with(
-        &self,
-        precedence: Precedence,
-        lane_choice: LaneChoice,
-        earlier: Option<&End<Fake<TRACKS>>>,
-        end: Option<&Arc<FakeSignal>>,
-    ) -> (Id, Placement) {
         let submission = Submission {
-            waits: earlier.into_iter(),
+            waits: std::iter::empty::<&End<_>>(),
             also_after: &[],
             start: None,
-            end,
+            end: None,
             needs_end: false,
             precedence,
             lane_choice,
@@ -202,8 +183,8 @@ impl<const TRACKS: bool> Rig<TRACKS> {
             id = Some(turn.lane.append(turn.waits, turn.end));
             Ok(())
         };
-        let placement = self.schedule.submit(submission, open, work).unwrap();
-        (id.unwrap(), placement)
+        self.schedule.submit(submission, open, work).unwrap();
+        id.unwrap()
     }
 }
 
