@@ -72,8 +72,13 @@ fn check_library(api: &Api, diagnostics: &mut Diagnostics) {
     api.macros
         .iter()
         .for_each(|definition| space.claim(definition.item.c_name.clone(), "", &definition.item));
-    space.taken.clear();
     let mut defines = HashSet::new();
+    if api.topics.iter().all(|topic| topic.namespace == api.prefix) {
+        space.taken.clear();
+    } else {
+        // The header of another namespace comes after these macros.
+        defines.extend(api.macros.iter().map(|definition| definition.item.c_name.as_str()));
+    }
     for item in api.constants.iter().map(|constant| &constant.item) {
         space.claim(item.c_name.clone(), "", item);
         defines.insert(item.c_name.as_str());

@@ -4,7 +4,7 @@
 //! names that differ by more than case and underscores stay apart in all of them.
 
 use crate::diagnostic::Diagnostics;
-use crate::model::{Api, Enum, Member, TypeDef, TypeId, TypeKind, names};
+use crate::model::{Api, Conventions, Enum, Member, TypeDef, TypeId, TypeKind, names};
 use crate::source::Span;
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -26,6 +26,8 @@ impl<'a> Name<'a> {
 pub fn check(api: &Api, diagnostics: &mut Diagnostics) {
     types(api, diagnostics);
     functions(api, diagnostics);
+    binding_names(api, diagnostics);
+    hidden_types(api, diagnostics);
     let groups = api.groups.iter().map(|group| &group.item);
     let groups = groups.map(|item| Name::new(&item.name, &item.qualified_name(api), item.span));
     keep_apart(groups, diagnostics);
@@ -93,6 +95,35 @@ fn functions(api: &Api, diagnostics: &mut Diagnostics) {
     });
     keep_apart(names, diagnostics);
     classes.into_values().for_each(|methods| keep_apart(methods, diagnostics));
+}
+
+/// A name that the spec gives for the bindings is written as it is, in C++ too.
+fn binding_names(api: &Api, diagnostics: &mut Diagnostics) {
+    let forms = api.functions.iter().flat_map(|function| &function.forms).map(|form| &form.item);
+    for item in super::items(api).chain(forms) {
+        if let Some(name) = item.binding_name.as_ref().filter(|name| super::reserved::is_standard(name)) {
+            diagnostics.error(
+                "reserved-name",
+                item.span,
+                format!("C's standard headers have taken the name `{name}`"),
+            );
+        }
+    }
+}
+
+/// Adapters see each type under its name in Pascal case, beside the C names, which a convention may put in that case too.
+fn hidden_types(api: &Api, diagnostics: &mut Diagnostics) {
+    let usual = Conventions::usual(false);
+    if api.library.is_some() || (&api.conventions.ty, &api.conventions.handle) == (&usual.ty, &usual.handle) {
+        return;
+    }
+    let in_rust: HashSet<_> =
+        api.types.iter().map(|ty| names::pascal(&ty.item.qualified_name(api))).collect();
+    for item in api.types.iter().map(|ty| &ty.item).filter(|item| in_rust.contains(&item.c_name)) {
+        diagnostics
+            .error("name-clash", item.span, format!("adapters would see two types named `{}`", item.c_name))
+            .help("give it a `c_name`, or end the pattern in `conventions` with a word of its own");
+    }
 }
 
 /// The enums that select the member of a union.

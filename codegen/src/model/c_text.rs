@@ -154,9 +154,25 @@ pub fn fields(api: &Api, record: &TypeDef) -> Vec<String> {
         // Only the end of a struct can be flexible. Elsewhere GCC and Clang take a length of zero.
         let is_at_end = index > 0 && index + 1 == record.fields().len() && record.as_struct().is_some();
         let is_empty = matches!(field.exact_type(), ExactType::Array { len: 0, .. });
-        lines.push(if is_empty && !is_at_end { line.replacen("[]", "[0]", 1) } else { line });
+        lines.push(if is_empty && (!is_at_end || is_held(api, record)) {
+            line.replacen("[]", "[0]", 1)
+        } else {
+            line
+        });
     }
     lines
+}
+
+/// Whether `record` is a field of another, where C++ takes no flexible array.
+fn is_held(api: &Api, record: &TypeDef) -> bool {
+    let mut fields = api.types.iter().flat_map(TypeDef::fields).filter(|field| !field.is_indirect());
+    fields.any(|field| {
+        let mut ty = api.unaliased(&field.ty);
+        while let Type::Array { of, .. } = ty {
+            ty = api.unaliased(of);
+        }
+        api.definition(ty).is_some_and(|held| std::ptr::eq(held, record))
+    })
 }
 
 /// The declaration of a variable, without its `extern`.

@@ -96,7 +96,8 @@ pub(super) fn fixed_array(types: &Types, member: &Member, item: Value, length: L
         return None;
     }
     match length.size(types.api)? {
-        Size::Number(len @ 1..) if item.is_bits() => Some(Value::Array(Box::new(item), len)),
+        // No language has a type for a longer array.
+        Size::Number(len @ 1..=0x7fff_ffff) if item.is_bits() => Some(Value::Array(Box::new(item), len)),
         _ => None,
     }
 }

@@ -94,7 +94,7 @@ impl<'a> Walk<'a> {
 
     fn members(&mut self, members: &[Member], rules: &[Rule], scope: &Scope) -> TokenStream {
         let mut checks = TokenStream::new();
-        for member in members.iter().filter(|member| member.role.is_none()) {
+        for member in members.iter().filter(|member| member.role.is_none() && !member.is_padding()) {
             checks.extend(self.member(member, &member.name, &scope.member(&member.name), scope));
         }
         checks.extend(rules.iter().filter(|rule| scope.can_evaluate(&rule.condition)).map(|rule| {

@@ -12,7 +12,7 @@ use std::ops::Range;
 
 impl<'a> Checker<'a> {
     fn member(&self, name: &str) -> Option<&'a Member> {
-        self.members.iter().find(|member| member.name == name)
+        self.members.iter().find(|member| member.name == name && !member.is_padding())
     }
 
     /// Whether `node` is made of bare enumerators and numbers, and so takes its enum from elsewhere.
@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
             self.fault(&owner.range, "a length cannot depend on the items of an array".to_owned());
             return None;
         }
-        let Some(field) = fields.iter().find(|field| field.name == name.value) else {
+        let Some(field) = fields.iter().find(|field| field.name == name.value && !field.is_padding()) else {
             self.report.unknown(
                 Harm::Droppable,
                 "unknown-member",

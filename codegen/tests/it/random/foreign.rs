@@ -49,6 +49,7 @@ impl Author<'_> {
         base["structs"]["zq_blob"] = json!({ "opaque": true, "size": 16, "align": 8 });
         base["unions"]["zq_inner"] =
             json!({ "typedef": false, "fields": { "zqOne": "u8", "zqOther": "f64" } });
+        base["functions"]["ZqLength"] = json!({ "params": { "zqColumn": "int" }, "returns": "int" });
         base["callbacks"]["zq_done"] = json!({ "params": { "zqData": "opaque" } });
         base["functions"]["ZqFree"] = json!({ "params": { "zqMemory": "opaque" }, "returns": "void" });
     }
@@ -178,8 +179,22 @@ impl Author<'_> {
                 *item = json!({ "role": "message", "params": { "zqOf": handle }, "returns": self.pick(&["string", "zq_view"]) })
             }
             9 => item["variadic"] = json!(true),
+            10 => {
+                let returns = json!({ "type": self.pick(&["bytes", "string"]), "len_from": "ZqLength" });
+                *item = json!({ "params": { "zqColumn": "int" }, "returns": returns });
+            }
+            11 => self.add_form(item),
             _ => {}
         }
+    }
+
+    fn add_form(&mut self, item: &mut Value) {
+        item["params"]["zqBlocking"] = json!({ "type": "bool" });
+        item["params"]["zqSize"] = json!({ "type": "usize" });
+        item["params"]["zqMemory"] = json!({ "type": "address" });
+        let memory = json!({ "type": "bytes", "dir": self.pick(&["in", "out"]), "len": "zqSize" });
+        let form = json!({ "values": { "zqBlocking": true }, "params": { "zqMemory": memory }, "doc": self.words.text() });
+        item["forms"] = json!({ self.words.name(snake): form });
     }
 
     fn freer(&mut self) -> &'static str {
