@@ -17,6 +17,7 @@ const EXIT_PATIENCE: Duration = Duration::from_millis(500);
 
 static STATE: AtomicU8 = AtomicU8::new(UNUSED);
 static IS_EXITING: AtomicBool = AtomicBool::new(false);
+static ARE_HELPERS_PAUSED: AtomicBool = AtomicBool::new(false);
 static HELPERS_AT_WORK: AtomicUsize = AtomicUsize::new(0);
 
 /// Call it before each command. It refuses those of a forked child.
@@ -73,6 +74,10 @@ pub fn release<T>(object: Ref<T>) -> Result<()> {
 
 extern "C" fn note_exit() {
     IS_EXITING.store(true, SeqCst);
+    wait_for_helpers();
+}
+
+fn wait_for_helpers() {
     let deadline = Instant::now() + EXIT_PATIENCE;
     while !is_forked_child() && HELPERS_AT_WORK.load(SeqCst) > 0 && Instant::now() < deadline {
         std::thread::sleep(Duration::from_micros(200));
@@ -92,6 +97,37 @@ pub fn unless_exiting(work: impl FnOnce()) -> bool {
     }
     HELPERS_AT_WORK.fetch_sub(1, SeqCst);
     runs
+}
+
+/// For a driver that crashes if it is called while its exit handlers run. Call it once that driver has started, so
+/// that `exit` pauses the helper threads just before those handlers.
+pub fn pause_helpers_at_exit() {
+    extern "C" fn pause() {
+        ARE_HELPERS_PAUSED.store(true, SeqCst);
+        wait_for_helpers();
+    }
+    // SAFETY: the handler belongs to this library, and the C library runs it early if that is unloaded.
+    unsafe { libc::atexit(pause) };
+}
+
+/// Call it before a wait. One that a later exit handler makes may depend on a host task, which needs the helpers.
+#[inline]
+pub fn resume_helpers() {
+    if ARE_HELPERS_PAUSED.load(SeqCst) {
+        ARE_HELPERS_PAUSED.store(false, SeqCst);
+    }
+}
+
+/// Runs a helper thread's `work` with the driver, once the helpers are not paused.
+pub fn when_unpaused(work: impl FnOnce()) {
+    HELPERS_AT_WORK.fetch_add(1, SeqCst);
+    while ARE_HELPERS_PAUSED.load(SeqCst) {
+        HELPERS_AT_WORK.fetch_sub(1, SeqCst);
+        std::thread::sleep(Duration::from_millis(1));
+        HELPERS_AT_WORK.fetch_add(1, SeqCst);
+    }
+    work();
+    HELPERS_AT_WORK.fetch_sub(1, SeqCst);
 }
 
 /// Keeps this library loaded for good. Call it before starting a thread, which would outlive a loader's teardown.

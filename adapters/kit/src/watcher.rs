@@ -88,12 +88,14 @@ fn watch() {
             continue;
         }
         pause = LONGEST_PAUSE.min(pause * 2);
-        for Watch { is_due, then } in watches.extract_if(.., |watch| (watch.is_due)()) {
-            drop(is_due);
-            // The panic hook has reported a panic, and the other watches must go on.
-            let _ = catch_unwind(AssertUnwindSafe(then));
-            pause = SHORTEST_PAUSE;
-        }
+        process::when_unpaused(|| {
+            for Watch { is_due, then } in watches.extract_if(.., |watch| (watch.is_due)()) {
+                drop(is_due);
+                // The panic hook has reported a panic, and the other watches must go on.
+                let _ = catch_unwind(AssertUnwindSafe(then));
+                pause = SHORTEST_PAUSE;
+            }
+        });
         last_work = Instant::now();
         thread::park_timeout(pause);
     }

@@ -80,5 +80,5 @@ fn run(task: HostTask, arrival: Arc<Signal>, hold: Hold) {
         return;
     }
     drop(arrival);
-    task.start(move || drop(hold));
+    task.start(move || process::when_unpaused(|| drop(hold)));
 }

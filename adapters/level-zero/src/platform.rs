@@ -44,6 +44,7 @@ fn find_platforms() -> Result<Vec<Ref<Platform>>, String> {
     };
     let drivers =
         drivers.map_err(|failure| format!("the Level Zero loader has found no driver: {failure}"))?;
+    ur_adapter_kit::process::pause_helpers_at_exit();
     let mut platforms = Vec::new();
     let mut reason = "no Level Zero driver has a device".to_owned();
     for driver in drivers {

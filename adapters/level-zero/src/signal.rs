@@ -160,6 +160,7 @@ impl Signal {
 
     pub fn synchronize(&self) -> Status {
         if !self.is_awaited.load(Acquire) {
+            ur_adapter_kit::process::resume_helpers();
             // SAFETY: the event is alive.
             unsafe { ze!(zeEventHostSynchronize(self.handle.0, u64::MAX)) }?;
             self.is_reached.store(true, Release);

@@ -62,6 +62,9 @@ impl List {
     /// Waits for an immediate list, for `timeout` nanoseconds at most. Only then does Intel's driver print what
     /// kernels have printed, report their failed assertions, and let go of the patterns of fills.
     pub fn synchronize(&self, timeout: u64) -> Status {
+        if timeout > 0 {
+            ur_adapter_kit::process::resume_helpers();
+        }
         // SAFETY: the list is alive.
         unsafe { ze!(zeCommandListHostSynchronize(self.handle.0, timeout)) }
     }
