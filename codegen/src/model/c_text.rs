@@ -149,18 +149,23 @@ pub fn fields(api: &Api, record: &TypeDef) -> Vec<String> {
         return vec![format!("unsigned char opaque[{size}]")];
     }
     let mut lines = Vec::new();
-    for (index, field) in record.fields().iter().enumerate() {
+    for field in record.fields() {
         let line = member(api, field).replace('\n', "\n    ");
-        // Only the end of a struct can be flexible. Elsewhere GCC and Clang take a length of zero.
-        let is_at_end = index > 0 && index + 1 == record.fields().len() && record.as_struct().is_some();
         let is_empty = matches!(field.exact_type(), ExactType::Array { len: 0, .. });
-        lines.push(if is_empty && (!is_at_end || is_held(api, record)) {
+        lines.push(if is_empty && !is_flexible(api, record, field) {
             line.replacen("[]", "[0]", 1)
         } else {
             line
         });
     }
     lines
+}
+
+/// Whether C declares `field` with no length. Only the end of a struct can have none: elsewhere GCC and Clang take a zero.
+pub fn is_flexible(api: &Api, record: &TypeDef, field: &Member) -> bool {
+    let is_at_end =
+        matches!(record.fields(), [_, .., last] if std::ptr::eq(last, field)) && record.as_struct().is_some();
+    is_at_end && matches!(field.exact_type(), ExactType::Array { len: 0, .. }) && !is_held(api, record)
 }
 
 /// Whether `record` is a field of another, where C++ takes no flexible array.

@@ -1,14 +1,10 @@
 //! The values with which structs start.
 
-use crate::model::{Api, CType, EnumStyle, EnumeratorId, Member, Role, Type, TypeDef, TypeKind, c_text};
+use crate::model::{Api, CType, EnumStyle, EnumeratorId, Member, Role, TypeDef, TypeKind, c_text};
 
-/// The fields that an initialiser gives. It cannot give padding, or an array that has no items.
-pub fn given_fields(record: &TypeDef) -> impl Iterator<Item = &Member> {
-    let is_padding = |field: &Member| field.is_anonymous && field.bits.is_some();
-    record
-        .fields()
-        .iter()
-        .filter(move |field| !is_padding(field) && !matches!(field.ty, Type::Array { len: 0, .. }))
+/// The fields that an initialiser gives. It cannot give padding, or a flexible array.
+pub fn given_fields<'a>(api: &'a Api, record: &'a TypeDef) -> impl Iterator<Item = &'a Member> {
+    record.fields().iter().filter(|field| !field.is_padding() && !c_text::is_flexible(api, record, field))
 }
 
 /// Every field is given, since neither language lets one be left out without a warning.
@@ -19,7 +15,7 @@ pub fn initialiser(api: &Api, record: &TypeDef) -> String {
     let tag = record.as_struct().and_then(|structure| structure.tag);
     let count = if matches!(record.kind, TypeKind::Union(_)) { 1 } else { usize::MAX };
     let values: Vec<_> =
-        given_fields(record).take(count).map(|field| initial_value(api, field, tag)).collect();
+        given_fields(api, record).take(count).map(|field| initial_value(api, field, tag)).collect();
     format!("{{{}}}", values.join(", "))
 }
 
@@ -35,6 +31,7 @@ fn zero(api: &Api, ty: &CType) -> String {
     match ty {
         CType::Void | CType::Primitive(_) => "0".to_owned(),
         CType::Pointer { .. } => "NULL".to_owned(),
+        CType::Array { len: 0, .. } => "{}".to_owned(),
         CType::Array { of, .. } => format!("{{{}}}", zero(api, of)),
         CType::Named(id) => match &api[*id].kind {
             TypeKind::Alias(_) if let Some(declared) = &api[*id].spelling.declared => {

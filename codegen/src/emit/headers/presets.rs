@@ -20,7 +20,7 @@ pub fn define(api: &Api, preset: &Preset, attribute: &str) -> String {
         };
         format!("    {value}, /* {} */\n", field.name)
     };
-    let lines: String = initialisers::given_fields(definition).map(line).collect();
+    let lines: String = initialisers::given_fields(api, definition).map(line).collect();
     let declaration = c::declare(api, &CType::Named(preset.structure), &preset.item.c_name);
     format!("static const {declaration}{attribute} = {{\n{lines}}};")
 }
